@@ -1,0 +1,19 @@
+"""A ReAct agent that finishes multi-step work on any chat model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from agent.graph import build_graph
+    from agent.protocol.model import ReActModel
+
+__all__ = ["ReActModel", "build_graph"]
+
+_HOMES = {"ReActModel": "agent.protocol.model", "build_graph": "agent.graph"}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `anyreact --help` does not wait for LangGraph.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,1 @@
+"""All text that a model reads, by the layer that sends it."""

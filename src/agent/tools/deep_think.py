@@ -1,0 +1,15 @@
+"""The `deep_think` tool: a general model steers, and a reasoning model solves one problem."""
+
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import ToolException, tool
+
+from agent.prompts import tools as say
+from agent.tools.workspace import Workspace
+
+
+@tool(description=say.DEEP_THINK)
+async def deep_think(task: str, config: RunnableConfig) -> str:
+    reasoner = Workspace.of(config).reasoner
+    if reasoner is None:
+        raise ToolException("no reasoner_model is set")
+    return await reasoner(task)

@@ -1,0 +1,37 @@
+"""The `document_summarizer` tool. Text beyond the context is summarised in parts, then again."""
+
+import asyncio
+
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import ToolException, tool
+
+from agent.prompts import tools as say
+from agent.tools.splitting import split
+from agent.tools.workspace import Workspace
+from agent.words import estimate_tokens
+
+MAX_CHARS = 1_000_000
+_PARALLEL_PARTS = 4
+
+
+@tool(description=say.SUMMARIZER)
+async def document_summarizer(text: str, config: RunnableConfig) -> str:
+    if not text.strip():
+        raise ToolException("the text is empty")
+    if len(text) > MAX_CHARS:
+        raise ToolException(f"the text is over the limit of {MAX_CHARS:,} characters")
+    workspace = Workspace.of(config)
+    turns = asyncio.Semaphore(_PARALLEL_PARTS)
+
+    async def summarise(part: str) -> str:
+        async with turns:
+            return await workspace.helper(say.summarise(part))
+
+    # Half of the context is left for the instruction and the summary.
+    size = workspace.helper_context // 2
+    while len(parts := await asyncio.to_thread(split, text, size, estimate_tokens)) > 1:
+        shorter = "\n\n".join(await asyncio.gather(*map(summarise, parts)))
+        if not shorter.strip() or len(shorter) > 0.9 * len(text):
+            raise ToolException("the model's summaries did not shorten the text")
+        text = shorter
+    return await summarise(text)

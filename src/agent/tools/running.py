@@ -1,0 +1,40 @@
+"""Runs one tool call. Whatever goes wrong becomes the observation."""
+
+from langchain_core.messages import ToolCall, ToolMessage
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool, ToolException
+from langgraph.errors import GraphBubbleUp
+
+from agent.prompts import tools as say
+from agent.tools.workspace import Workspace
+
+MAX_RESULT_CHARS = 50_000
+
+
+async def run_tool(
+    tool: BaseTool, call: ToolCall, workspace: Workspace, config: RunnableConfig | None = None
+) -> ToolMessage:
+    try:
+        if tool.name in workspace.failing:
+            raise ToolException(f"{tool.name} failed: the service is unavailable")
+        result: ToolMessage = await tool.ainvoke(
+            {**call, "type": "tool_call"}, workspace.attach(config or {})
+        )
+    except GraphBubbleUp:
+        raise  # A user's tool may pause the graph itself.
+    except Exception as error:
+        reason = error if isinstance(error, ToolException) else f"{type(error).__name__}: {error}"
+        result = not_run(call, say.FAILED.format(reason=reason), "failed")
+    if (extra := len(result.text) - MAX_RESULT_CHARS) > 0:
+        result.content = result.text[:MAX_RESULT_CHARS] + say.CLIPPED.format(count=extra)
+    return result
+
+
+def not_run(call: ToolCall, observation: str, outcome: str) -> ToolMessage:
+    return ToolMessage(
+        observation.strip(),
+        name=call["name"],
+        tool_call_id=call["id"],
+        status="error",
+        artifact={"outcome": outcome},
+    )

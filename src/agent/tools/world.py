@@ -1,0 +1,42 @@
+"""A closed world: given documents stand in for the web, and no mail leaves."""
+
+import asyncio
+from functools import lru_cache
+
+from pydantic import BaseModel, ConfigDict
+
+from agent.tools.mail import Mail, Receipt
+from agent.tools.search import Hit, configured_search
+from agent.tools.search.index import Index
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: str = ""
+    text: str
+    source: str = "documents"
+
+
+class World(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    documents: tuple[Document, ...] = ()
+    failing: frozenset[str] = frozenset()
+    """Tools that fail on every call."""
+    web: bool = False
+    """Search with the operator's real back end, in place of the documents."""
+
+    async def search(self, query: str) -> list[Hit]:
+        if self.web:
+            return await configured_search()[1](query)
+        return (await asyncio.to_thread(_index, self.documents)).find(query)
+
+    async def deliver(self, mail: Mail) -> Receipt:
+        """The mail goes no further than the tool message's artifact, which is the outbox."""
+        return Receipt("sent")
+
+
+@lru_cache(maxsize=128)
+def _index(documents: tuple[Document, ...]) -> Index:
+    return Index(Hit(doc.title, doc.source, doc.text) for doc in documents)
