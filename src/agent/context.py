@@ -1,0 +1,110 @@
+"""A run's settings: one schema for `configurable`, `context`, Studio's form and `--set`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+
+from agent.prompts.protocol import INSTRUCTIONS
+
+GuardName = Literal["audit", "mail", "repeats", "coach"]
+
+MAX_STEPS = 200
+
+
+def _for(*nodes: str, **markers: str) -> dict[str, Any]:
+    """The markers by which Studio places a setting beside its nodes."""
+    return {"langgraph_nodes": list(nodes), **markers}
+
+
+class Context(BaseModel):
+    """Visible to every client and stored in checkpoints, so it holds no secret or address."""
+
+    model: str | None = Field(
+        default=None,
+        description="provider/name or a preset. Empty means the operator's default.",
+        json_schema_extra=_for("model"),
+    )
+    system_prompt: str = Field(
+        default=INSTRUCTIONS,
+        description="Replaces the instructions. {tools} places the tool list.",
+        json_schema_extra=_for("model", langgraph_type="prompt"),
+    )
+    temperature: float | None = Field(
+        default=None,
+        ge=0,
+        le=2,
+        description="Empty means 0, or what a reasoning model needs.",
+        json_schema_extra=_for("model"),
+    )
+    max_steps: int = Field(
+        default=12,
+        ge=1,
+        le=MAX_STEPS,
+        description="Model turns allowed for one request.",
+        json_schema_extra=_for("model"),
+    )
+    tools: list[str] | None = Field(
+        default=None,
+        description="The tools on offer, by name. Unset means all.",
+        json_schema_extra=_for("model", "tools"),
+    )
+    tool_calling: Literal["auto", "native", "text", "json"] = Field(
+        default="auto",
+        description="How the model calls tools. auto picks by provider and model.",
+        json_schema_extra=_for("model"),
+    )
+    guards: list[GuardName] = Field(
+        default=list(get_args(GuardName)),
+        description="The checks around the model. An empty list is the bare loop.",
+        json_schema_extra=_for("model", "tools"),
+    )
+    helper_model: str | None = Field(
+        default=None,
+        description="Writes summaries and redoes unreadable replies. Empty means the main model.",
+        json_schema_extra=_for("model", "tools"),
+    )
+    reasoner_model: str | None = Field(
+        default=None,
+        description="A reasoning model, offered as the tool deep_think.",
+        json_schema_extra=_for("tools"),
+    )
+
+    @field_validator("tools", "guards", mode="before")
+    @classmethod
+    def _split(cls, value: Any) -> Any:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @classmethod
+    def of(cls, configurable: Mapping[str, Any], context: Any) -> "Context":
+        """`context` wins key by key: on some servers `configurable` keeps an old value."""
+        if isinstance(context, BaseModel):
+            context = context.model_dump(exclude_unset=True)
+        given = {**configurable, **(context or {})}
+        try:
+            return cls(**{k: given[k] for k in cls.model_fields if given.get(k) is not None})
+        except ValidationError as error:
+            problems = (f"{e['loc'][0]}={e['input']!r}: {e['msg']}" for e in error.errors())
+            raise ValueError(f"Invalid setting {'; '.join(problems)}.") from None
+
+
+def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
+    """Validated settings from KEY=VALUE strings."""
+    given: dict[str, Any] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise ValueError(f"Write a setting as KEY=VALUE, not {pair!r}.")
+        if key not in Context.model_fields:
+            close = "".join(f" Did you mean {k}?" for k in get_close_matches(key, Context.model_fields, 1))
+            known = ", ".join(Context.model_fields)
+            raise ValueError(f"Unknown setting {key!r}.{close} The settings are {known}.")
+        given[key] = value
+        if key in {"tools", "guards"} and value.startswith("["):
+            given[key] = value.strip("[]")
+            with suppress(ValueError):
+                given[key] = json.loads(value)
+    return Context.of(given, None).model_dump(exclude_unset=True)

@@ -1,0 +1,1 @@
+"""Providers and their quirks as data, cached clients, and the embedded model."""

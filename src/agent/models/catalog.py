@@ -1,0 +1,107 @@
+"""From a model's name to everything needed to call it."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from difflib import get_close_matches
+from importlib.util import find_spec
+from typing import Any
+
+from agent.environment import env, env_number
+from agent.models.providers import (
+    EMBEDDED_DEFAULT,
+    PRESETS,
+    PROVIDERS,
+    RETIRED,
+    SMALL_BILLIONS,
+    TRAITS,
+    Provider,
+    Traits,
+)
+from agent.protocol.outcomes import Mode
+
+ARTICLE_MODELS = list(PRESETS)[:6]
+
+_SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])\b", re.I)
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    provider: Provider
+    name: str
+    traits: Traits
+    body: dict[str, Any]
+    """Extra fields for each request."""
+    successor: str | None
+
+    @property
+    def id(self) -> str:
+        return f"{self.provider.name}/{self.name}"
+
+    @property
+    def price(self) -> tuple[float, float, float] | None:
+        return self.traits.price
+
+    @property
+    def small(self) -> bool:
+        size = _SIZE.search(self.name)
+        return size is not None and (size[2] in "mM" or float(size[1]) <= SMALL_BILLIONS)
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        modes = self.traits.modes or self.provider.modes
+        return modes[modes.index("json") :] if self.small and "json" in modes else modes
+
+    @property
+    def context(self) -> int:
+        return int(env_number("ANYREACT_CONTEXT_TOKENS", self.provider.context))
+
+    @property
+    def missing(self) -> str | None:
+        """What the operator has yet to do before this model can be called."""
+        provider = self.provider
+        if provider.name == "embedded":
+            return None if find_spec("mistralrs") else 'install it with pip install ".[embedded]"'
+        if provider.hosted and not provider.key:
+            return f"set {provider.key_variable}"
+        if not provider.base_url.startswith(("http://", "https://")):
+            return f"set {provider.url_variable} to the server's address, as http://host:port/v1"
+        return None
+
+
+def default_model() -> str:
+    keyed = (provider.default for provider in PROVIDERS.values() if provider.key)
+    return env("ANYREACT_MODEL") or next(filter(None, keyed), f"embedded/{EMBEDDED_DEFAULT}")
+
+
+def resolve(written: str) -> ModelSpec:
+    written = written.strip()
+    full_name, body = PRESETS.get(written.lower(), (written, {}))
+    prefix, _, name = re.sub(r"^(\w+):", r"\1/", full_name).partition("/")
+    provider = PROVIDERS.get(prefix.lower())
+    if provider is None or not name:
+        raise ValueError(_unknown(written, prefix, name))
+    model_id = f"{provider.name}/{name}"
+    traits = next((t for rule, t in TRAITS.items() if re.search(rule, model_id, re.I)), Traits())
+    return ModelSpec(provider, name, traits, traits.body | body, _successor(model_id))
+
+
+def _successor(model_id: str) -> str | None:
+    for pattern, (end, successor) in RETIRED.items():
+        if re.fullmatch(rf"{pattern}(-\d{{4}}-\d\d-\d\d)?", model_id):
+            if end and date.today() > end:
+                raise ValueError(f"{model_id} was retired on {end}. Use {successor}.")
+            return successor
+    return None
+
+
+def _unknown(written: str, prefix: str, name: str) -> str:
+    for provider in PROVIDERS:
+        _successor(f"{provider}/{written}")  # A retired id deserves its own message.
+    guesses = [f"{close}/{name}" for close in get_close_matches(prefix, PROVIDERS, 1) if name]
+    guesses += get_close_matches(written, PRESETS, 1)
+    hint = f" Did you mean {guesses[0]}?" if guesses else ""
+    return (
+        f"Unknown model {written!r}.{hint} Write provider/name with one of "
+        f"{', '.join(PROVIDERS)}, or a preset from `anyreact models`."
+    )

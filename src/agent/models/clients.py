@@ -1,0 +1,99 @@
+"""Chat clients for OpenAI-compatible servers."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from functools import cache
+from typing import Any, cast
+
+import openai
+from langchain_core.language_models import BaseChatModel, LanguageModelInput
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_deepseek import ChatDeepSeek
+from langchain_openai import ChatOpenAI
+from langchain_openai.chat_models.base import BaseChatOpenAI
+
+from agent.models.catalog import ModelSpec
+from agent.models.errors import BrokenStream
+
+_FAILED_FINISHES = ("insufficient_system_resource", "aborted", "error")
+
+
+class _WholeReplies(BaseChatOpenAI):
+    """Raises on a stream that ends early, which would otherwise pass for a short reply."""
+
+    async def _astream(self, *args: Any, **kwargs: Any) -> AsyncIterator[ChatGenerationChunk]:
+        finish = ""
+        async with aclosing(cast(Any, super()._astream(*args, **kwargs))) as chunks:
+            async for chunk in chunks:
+                finish = (chunk.generation_info or {}).get("finish_reason") or finish
+                yield chunk
+        if not finish or finish in _FAILED_FINISHES:
+            raise BrokenStream(finish or "the connection closed")
+
+
+class _OpenAI(_WholeReplies, ChatOpenAI):
+    pass
+
+
+class _Compatible(_WholeReplies, ChatDeepSeek):
+    """Built on DeepSeek's client for every other server, since it alone keeps reasoning."""
+
+    provider: str
+
+    def _get_ls_params(self, stop: list[str] | None = None, **kwargs: Any) -> Any:
+        return {**super()._get_ls_params(stop, **kwargs), "ls_provider": self.provider}
+
+    def _get_request_payload(self, input_: LanguageModelInput, **kwargs: Any) -> dict[str, Any]:
+        payload = super()._get_request_payload(input_, **kwargs)
+        messages = self._convert_input(input_).to_messages()
+        for message, entry in zip(messages, payload["messages"], strict=True):
+            if entry["role"] != "assistant":
+                continue
+            if self.provider == "deepseek" and "tools" in payload:  # It gives 400 otherwise.
+                entry["reasoning_content"] = message.additional_kwargs.get("reasoning_content", "")
+            if self.provider == "ollama" and entry.get("tool_calls"):
+                entry["content"] = ""  # Qwen's template drops the calls of a turn that has text.
+        return payload
+
+
+# A connection belongs to the event loop that opened it.
+_clients: dict[asyncio.AbstractEventLoop, dict[str, BaseChatModel]] = {}
+_MAX_CLIENTS = 64
+
+
+async def client_for(spec: ModelSpec, silence: float) -> BaseChatModel:
+    """A cached client that gives up on a server after `silence` seconds without a byte."""
+    for closed in [loop for loop in list(_clients) if loop.is_closed()]:
+        _clients.pop(closed, None)
+    clients = _clients.setdefault(asyncio.get_running_loop(), {})
+    key = repr((spec.id, spec.body, spec.provider.base_url, spec.provider.key, silence))
+    if key not in clients:
+        if len(clients) >= _MAX_CLIENTS:
+            del clients[next(iter(clients))]
+        clients.setdefault(key, await asyncio.to_thread(_build, spec, silence))
+    return clients[key]
+
+
+_tls = cache(ssl.create_default_context)
+
+
+def _build(spec: ModelSpec, silence: float) -> BaseChatModel:
+    settings: dict[str, Any] = {
+        "model": spec.name,
+        "base_url": spec.provider.base_url,
+        # Left unset, the client would send OPENAI_API_KEY to whichever server this is.
+        "api_key": spec.provider.key or "none",
+        "extra_body": spec.body or None,
+        "http_client": openai.DefaultHttpxClient(verify=_tls()),
+        "http_async_client": openai.DefaultAsyncHttpxClient(verify=_tls()),
+        "timeout": openai.Timeout(silence, connect=min(silence, 10)),
+        "max_retries": 0,
+        "stream_usage": True,
+        "stream_chunk_timeout": None,  # It ignores keep-alives, so it would trip in a queue.
+        "use_responses_api": False,
+    }
+    if spec.provider.name == "openai":
+        return _OpenAI(**settings)
+    return _Compatible(provider=spec.provider.name, **settings)

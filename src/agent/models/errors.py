@@ -1,0 +1,96 @@
+"""A provider's failure, said plainly and classed by what can be done about it."""
+
+import json
+import re
+from typing import Literal
+
+import httpx
+import httpx2
+import openai
+
+from agent.models.catalog import ModelSpec
+from agent.protocol.outcomes import UnreadableReply
+
+Kind = Literal["outage", "auth", "refused", "unreadable"]
+
+
+class ModelError(Exception):
+    def __init__(self, kind: Kind, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+class Unreachable(ModelError):
+    """Nothing listens at the address, which a few more seconds rarely mend."""
+
+
+class BadRequest(ModelError):
+    """The server understood the request and declined it."""
+
+
+class BrokenStream(Exception):
+    """The reply stopped before the server said that it was finished."""
+
+
+_TRANSIENT = (
+    BrokenStream,
+    TimeoutError,
+    json.JSONDecodeError,  # A body of nothing but keep-alive lines.
+    httpx.TransportError,
+    httpx2.TransportError,
+    openai.APIError,
+)
+
+
+def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
+    """None for an error that is not the model's or its provider's."""
+    if isinstance(error, ModelError):
+        return error
+    if isinstance(error, UnreadableReply):
+        reason = str(error).partition("\n")[0]
+        return ModelError("unreadable", f"{spec.id} did not follow the reply format. {reason}")
+    if isinstance(error, openai.APIStatusError):
+        return _from_status(error, spec)
+    if isinstance(error.__cause__, httpx2.ConnectError):
+        fix = "Start it with `ollama serve`, or check" if spec.provider.name == "ollama" else "Check"
+        advice = f"{fix} {spec.provider.url_variable} and the network."
+        return Unreachable("outage", f"Cannot connect to {spec.provider.name}. {advice}")
+    if isinstance(error, _TRANSIENT):
+        detail = _scrubbed(str(error), spec) or type(error).__name__
+        return ModelError("outage", f"{spec.id} did not finish its reply: {detail}")
+    return None
+
+
+def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
+    status, provider = error.status_code, spec.provider
+    body = error.body
+    detail = _scrubbed(str(body.get("message", body) if isinstance(body, dict) else body), spec)
+    if status == 402 or re.search(r"insufficient_quota|Overdue|Arrearage", str(body)):
+        return ModelError("auth", f"The {provider.name} account has no balance left. Top it up.")
+    if status == 401:  # Its text may quote part of the key.
+        return ModelError("auth", f"{provider.name} rejected the key. Check {provider.key_variable}.")
+    if status == 403:
+        advice = f"Check {provider.key_variable}."
+        return ModelError("auth", f"{provider.name} denied access to {spec.name}: {detail} {advice}")
+    message = f"{spec.id} gave {status}: {detail}"
+    if status == 404:
+        advice = f"Check the model's name and {provider.url_variable}."
+        if provider.name == "ollama":
+            advice = f"Run `ollama pull {spec.name}`."
+        elif spec.successor:
+            advice = f"It may have been retired. Use {spec.successor}."
+        return (BadRequest if "tool" in detail else ModelError)("refused", f"{message}. {advice}")
+    # llama.cpp answers 500 when it was started without support for tools.
+    if status in {400, 422, 501} or re.search(r"jinja|support.{0,20}tools", detail):
+        return BadRequest("refused", message)
+    if status in {408, 409, 429} or status >= 500:
+        wait = error.response.headers.get("retry-after", "")
+        seconds = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
+        return ModelError("outage", message, seconds)
+    return ModelError("refused", message)
+
+
+def _scrubbed(text: str, spec: ModelSpec) -> str:
+    key = spec.provider.key
+    return " ".join((text.replace(key, "[key]") if len(key) > 3 else text).split())[:400]

@@ -1,0 +1,162 @@
+"""The one way in which the agent calls a model: with retries, a deadline and a step down."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.runnables import RunnableConfig
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential_jitter
+
+from agent.environment import env_number
+from agent.models import embedded
+from agent.models.catalog import ModelSpec
+from agent.models.clients import client_for
+from agent.models.errors import BadRequest, ModelError, Unreachable, explain
+from agent.models.usage import Meter
+from agent.protocol.model import ReActModel
+from agent.protocol.outcomes import Mode
+from agent.protocol.toolspec import Schema, ToolSpec
+
+T = TypeVar("T")
+
+_ATTEMPTS = 6
+_BACKOFF = wait_exponential_jitter(initial=0.4, max=8, jitter=0.4)
+_QUIET: RunnableConfig = {"tags": ["nostream"]}
+_TOO_LONG = re.compile(r"context (?:length|size|window)|too long|too many tokens", re.I)
+
+# Modes that a server has refused, by address and model, for the life of the process.
+_refused: dict[tuple[str, str], set[Mode]] = {}
+
+
+async def warm_up(spec: ModelSpec) -> None:
+    """Loads an embedded model, which may first mean a download. No deadline applies to that."""
+    if spec.provider.name == "embedded":
+        await asyncio.to_thread(embedded.load, spec.name)
+
+
+@dataclass(frozen=True)
+class Gateway:
+    spec: ModelSpec
+    meter: Meter
+    temperature: float | None = None
+    tool_calling: Mode | Literal["auto"] = "auto"
+
+    @property
+    def modes(self) -> list[Mode]:
+        """The modes left to try. One that the user chose is never swapped."""
+        if self.tool_calling != "auto":
+            return [self.tool_calling]
+        refused = _refused.get((self.spec.provider.base_url, self.spec.id), set())
+        return [mode for mode in self.spec.modes if mode not in refused]
+
+    async def step(
+        self,
+        messages: Sequence[BaseMessage],
+        tools: Sequence[ToolSpec],
+        *,
+        helper: "Gateway | None" = None,
+        schema: Schema | None = None,
+        quiet: bool = False,
+    ) -> AIMessage:
+        """The model's next calls or its answer. `quiet` keeps it out of the message stream."""
+        *better, last = self.modes
+        options: dict[str, Any] = {"tools": tools, "step_schema": schema}
+        refused: list[Mode] = []
+        for mode in better:
+            try:
+                reply = await self._call(messages, mode, helper, quiet, options)
+                break
+            except BadRequest as refusal:
+                if _TOO_LONG.search(str(refusal)):
+                    raise
+                refused.append(mode)
+        else:
+            reply = await self._call(messages, last, helper, quiet, options)
+        # Servers word a refusal in many ways. That a plainer mode worked shows what it was about.
+        if refused:
+            _refused.setdefault((self.spec.provider.base_url, self.spec.id), set()).update(refused)
+        return reply
+
+    async def ask(self, prompt: str) -> str:
+        """A plain answer to one prompt, without its reasoning."""
+        return (await self._call([HumanMessage(prompt)], "native", None, True, {})).text
+
+    async def _call(
+        self,
+        messages: Sequence[BaseMessage],
+        mode: Mode,
+        helper: "Gateway | None",
+        quiet: bool,
+        options: dict[str, Any],
+    ) -> AIMessage:
+        await warm_up(self.spec)
+        model = ReActModel(
+            model=await self._client(),
+            tool_calling=mode,
+            helper_model=await helper._client() if helper else None,
+            thinks=self.spec.traits.thinks,
+            on_usage=self.meter.add,
+        )
+        options = {**options, **self._sampling()}
+        reply = await self._persist(
+            lambda: model.ainvoke(messages, _QUIET if quiet else None, **options)
+        )
+        reply.content = reply.response_metadata.pop("revised_text", reply.content)
+        return reply
+
+    def _sampling(self) -> dict[str, Any]:
+        default = self.spec.traits.temperature
+        chosen = default if self.temperature is None or default is None else self.temperature
+        options: dict[str, Any] = {"temperature": chosen}
+        if not self.spec.provider.hosted:
+            # Local servers set no limit of their own, and a weak model can repeat itself for ever.
+            limit = 512 if self.spec.small and not self.spec.traits.thinks else None
+            if limit or self.spec.provider.name == "embedded":
+                options["extra_body"] = {**self.spec.body, "max_tokens": limit or 4096}
+        return options
+
+    async def _client(self) -> BaseChatModel:
+        if self.spec.provider.name == "embedded":
+            return embedded.EmbeddedModel(model=self.spec.name)
+        # A local server may read a long prompt in silence for minutes.
+        return await client_for(self.spec, self._deadline() / (4 if self.spec.provider.hosted else 2))
+
+    def _deadline(self) -> float:
+        return env_number("ANYREACT_MODEL_TIMEOUT", 300 if self.spec.provider.hosted else 600)
+
+    async def _persist(self, call: Callable[[], Awaitable[T]]) -> T:
+        async def attempt() -> T:
+            try:
+                return await call()
+            except Exception as error:
+                if plain := explain(error, self.spec):
+                    raise plain from None  # The original may quote a key.
+                raise
+
+        deadline = self._deadline()
+
+        def is_hopeless(state: RetryCallState) -> bool:
+            attempts = 2 if isinstance(_failure(state), Unreachable) else _ATTEMPTS
+            elapsed = (state.seconds_since_start or 0) + state.upcoming_sleep
+            return state.attempt_number >= attempts or elapsed >= deadline
+
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(lambda e: isinstance(e, ModelError) and e.kind == "outage"),
+            wait=lambda state: max(_BACKOFF(state), getattr(_failure(state), "retry_after", 0)),
+            stop=is_hopeless,
+            reraise=True,
+        )
+        try:
+            async with asyncio.timeout(deadline):
+                return await retrying(attempt)
+        except TimeoutError:
+            message = f"{self.spec.id} gave no reply in {deadline:g} s (ANYREACT_MODEL_TIMEOUT)."
+            raise ModelError("outage", message) from None
+
+
+def _failure(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None

@@ -1,0 +1,126 @@
+"""What is known about each provider and its models. Data only; `catalog` applies it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from agent.environment import env
+from agent.protocol.outcomes import Mode
+
+EMBEDDED_DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    url: str = ""
+    default: str = ""
+    """The model used when this provider's key is set and no model is named."""
+    hosted: bool = True
+    modes: tuple[Mode, ...] = ("native", "text")
+    """Ways to call tools, best first. A server that refuses one gets the next."""
+    context: int = 32_000
+    concurrency: int | None = 16
+
+    @property
+    def key_variable(self) -> str:
+        return f"{self.name.upper()}_API_KEY"
+
+    @property
+    def url_variable(self) -> str:
+        return f"{self.name.upper()}_BASE_URL"
+
+    @property
+    def key(self) -> str:
+        return env(self.key_variable)
+
+    @property
+    def base_url(self) -> str:
+        return env(self.url_variable) or self.url
+
+
+_ALL_MODES: tuple[Mode, ...] = ("native", "json", "text")
+
+PROVIDERS = {
+    provider.name: provider
+    for provider in (
+        Provider("deepseek", "https://api.deepseek.com/v1", "deepseek-flash-fast", context=1_000_000),
+        Provider("openai", "https://api.openai.com/v1", "gpt-6-luna", context=128_000),
+        Provider("ark", "https://ark.cn-beijing.volces.com/api/v3", "doubao-seed-2-1-lite"),
+        Provider(
+            "openrouter", "https://openrouter.ai/api/v1", "openrouter/deepseek/deepseek-chat",
+            context=64_000,
+        ),
+        Provider(
+            "dashscope", "https://dashscope.aliyuncs.com/compatible-mode/v1", "dashscope/qwen-plus"
+        ),
+        Provider(
+            "ollama", "http://localhost:11434/v1",
+            hosted=False, modes=_ALL_MODES, context=4096, concurrency=1,
+        ),
+        Provider("custom", hosted=False, modes=_ALL_MODES, context=8192, concurrency=None),
+        Provider("embedded", hosted=False, modes=("json", "text"), context=8192, concurrency=1),
+    )
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Traits:
+    modes: tuple[Mode, ...] = ()
+    """Overrides the provider's."""
+    thinks: bool = False
+    """Reasons in its reply, perhaps with no opening tag."""
+    temperature: float | None = 0
+    """The default. None where the model rejects the parameter."""
+    body: dict[str, Any] = field(default_factory=dict)
+    price: tuple[float, float, float] | None = None
+    """US dollars for a million input, cached and output tokens."""
+
+
+# The first pattern that matches "provider/name" applies.
+TRAITS = {
+    r"^openai/gpt-4o-mini": Traits(price=(0.15, 0.075, 0.60)),
+    # On Chat Completions it takes tools and a temperature only with reasoning off.
+    r"^openai/gpt-6-luna": Traits(body={"reasoning_effort": "none"}, price=(0.10, 0.01, 0.50)),
+    r"^openai/gpt-5\.4-mini": Traits(temperature=None, price=(0.75, 0.075, 4.50)),
+    r"(^|/)openai/(gpt-[5-9]|o\d)": Traits(temperature=None),
+    r"^deepseek/deepseek-(v4-)?flash": Traits(price=(0.30, 0.006, 1.20)),
+    r"^deepseek/deepseek-v4-pro": Traits(price=(1.32, 0.044, 3.96)),
+    r"^ark/doubao-seed-2-1-lite": Traits(price=(0.12, 0.024, 0.40)),
+    # These repeat themselves when decoded greedily, and a schema would stifle their reasoning.
+    r"\br1\b|qwq": Traits(modes=("text",), thinks=True, temperature=0.6),
+    r"thinking": Traits(thinks=True, temperature=0.6),
+}
+
+SMALL_BILLIONS = 3
+"""Up to this size, as its name gives it, a model does better under a schema than natively."""
+
+PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
+    "gpt-4o-mini": ("openai/gpt-4o-mini", {}),
+    "doubao-1.5-32k": ("ark/doubao-1-5-pro-32k-250115", {}),
+    # DeepSeek no longer serves these two itself.
+    "deepseek-v3": ("openrouter/deepseek/deepseek-chat", {}),
+    "deepseek-r1": ("openrouter/deepseek/deepseek-r1", {}),
+    "deepseek-r1:7b": ("ollama/deepseek-r1:7b", {}),
+    "qwen2.5:7b": ("ollama/qwen2.5:7b", {}),
+    "gpt-6-luna": ("openai/gpt-6-luna", {}),
+    "doubao-seed-2-1-lite": ("ark/doubao-seed-2-1-lite-260915", {}),
+    "deepseek-flash": ("deepseek/deepseek-flash", {}),
+    "deepseek-flash-fast": ("deepseek/deepseek-flash", {"thinking": {"type": "disabled"}}),
+    "deepseek-v4-pro": ("deepseek/deepseek-v4-pro", {}),
+    "smollm2-1.7b": (f"embedded/{EMBEDDED_DEFAULT}", {}),
+    "smollm2-360m": ("embedded/HuggingFaceTB/SmolLM2-360M-Instruct", {}),
+    "smollm2-135m": ("embedded/HuggingFaceTB/SmolLM2-135M-Instruct", {}),
+}
+
+# The last day of service, and the replacement. No date: withdrawn by some accounts, so it is tried.
+RETIRED: dict[str, tuple[date | None, str]] = {
+    r"deepseek/deepseek-chat": (date(2026, 7, 24), "deepseek-flash-fast (deepseek-flash, thinking off)"),
+    r"deepseek/deepseek-reasoner": (date(2026, 7, 24), "deepseek-flash"),
+    r"openai/(o1|o3-mini|o4-mini)": (date(2026, 10, 23), "gpt-6-luna"),
+    r"openai/(o3|gpt-5|gpt-5-mini|gpt-5-nano)": (date(2026, 12, 11), "gpt-6-luna"),
+    r"openai/gpt-4o-mini": (date(2027, 1, 14), "gpt-6-luna"),
+    r"dashscope/deepseek-(r1.*|v3)": (None, "deepseek-flash"),
+    r"ark/doubao-1[-.]5.*": (None, "doubao-seed-2-1-lite-260915 (the preset doubao-seed-2-1-lite)"),
+    r"openrouter/deepseek/deepseek-(chat|r1)": (None, "deepseek-flash"),
+}

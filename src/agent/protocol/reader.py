@@ -1,0 +1,323 @@
+"""Reads a reply in any mode. Four principles decide every case:
+
+1. Reasoning is set aside first, and never searched for a step.
+2. The first step decides: after an action all is dropped, and after an answer all is prose.
+3. Form is forgiven and content is not: no name is guessed and no value is completed.
+4. What is quoted, or only mentioned in a sentence, is not a step.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_core import from_json
+
+from agent.prompts import protocol as say
+from agent.protocol import calls, labels, literals, reasoning
+from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Fault
+from agent.protocol.toolspec import Toolbox, ToolSpec, plain
+
+_EVENTS = re.compile(
+    rf"^(?:{labels.ANY})|{labels.INLINE}|(?<![`\"'“])(?P<marker>{calls.MARKER})"
+    rf"|^[ \t]{{0,8}}(?:(?P<aside>{reasoning.OPENER.pattern})"
+    r"|(?:```\w{0,12} ?|`)?(?P<structure>[{\[]|[\w.]{1,60}\())",
+    re.I | re.M,
+)
+_WRAPPING = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|</[^<>\n]{1,40}>|<[|｜][^<>\n]{1,40}>|[\]}])*+")
+_LEAD_IN = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|(?:json|JSON)(?=\s*[{\[]))*+")
+_TOOL_NAME = re.compile(r"(?i:(?:use|using|call)(?: the)? |调用|使用)?(.+?)(?: tool| ?工具)?\W*")
+_END_TOKEN = re.compile(
+    r"(?<![`\"'])(?:<[|｜](?:im_end|eot_id|eom_id|end|return|endoftext|end▁of▁sentence)[|｜]>"
+    r"|<end_of_turn>|</(?:final_)?answer>|</s>\s*\Z)"
+)
+_JSON_THOUGHT = re.compile(r'\s*\{\s*"thought"\s*:\s*(?=")')
+_MAX_STRUCTURES = 20  # Each attempt may read to the end, so their number bounds the time.
+
+
+@dataclass
+class Reading:
+    outcome: Action | Answer | Fault = field(default_factory=lambda: Fault(say.NO_STEP))
+    reasoning: str = ""
+    thought: str = ""
+    body: str = ""
+    """The reply without its reasoning."""
+    rest: str = ""
+    """What followed an action, wrapping aside."""
+    deliberate: bool = False
+    """It opens as the protocol asks, so it is unlikely to be reasoning that lacks a tag."""
+    prose: bool = False
+    """The answer is the whole reply, which has no label."""
+
+
+def read(text: str, tools: Toolbox, ending: Ending = "stop", native: bool = False) -> Reading:
+    """With `ending="open"` a fault means "not yet", and an answer is the part safe to show.
+
+    A model in `native` mode was not asked for labels, so its plain text is taken as it stands.
+    """
+    text = text.replace("\r\n", "\n").lstrip("\ufeff")
+    thinking, start = reasoning.leading_blocks(text)
+    if not start or not thinking:
+        before, end = reasoning.untagged_opening(text, _opens_with_step(text[start:]))
+        thinking, start = (before, end) if end else (thinking, start)
+    body = text[start:].strip() if ending != "open" else text[start:].lstrip()
+    reading = Reading(reasoning=thinking, body=body, deliberate=_opens_with_step(body))
+    try:
+        reading.outcome = _Scan(reading, tools, ending, native).first_step()
+    except Fault as fault:
+        reading.outcome = CutOff() if ending == "length" else fault
+    if isinstance(reading.outcome, Action):
+        reading.rest = body[_past(_WRAPPING, body, reading.outcome.end) :]
+    return reading
+
+
+def _opens_with_step(body: str) -> bool:
+    return _EVENTS.match(body[_past(_LEAD_IN, body, 0) :][:300]) is not None
+
+
+def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
+    match = pattern.match(text, at)
+    return match.end() if match else at
+
+
+class _Scan:
+    def __init__(self, reading: Reading, tools: Toolbox, ending: Ending, native: bool) -> None:
+        self.reading, self.text = reading, reading.body
+        self.tools, self.ending, self.native = tools, ending, native
+        self.start = _past(_LEAD_IN, self.text, 0)
+        self.thought_start: int | None = None
+
+    def first_step(self) -> Action | Answer:
+        text, at = self.text, 0
+        observed = False
+        # A step that only resembles one counts when the reply has no plainer step.
+        fallback: tuple[int, int] | None = None
+        structures: list[int] = []
+        while event := _EVENTS.search(text, at):
+            at, kind, step = event.end(), event.lastgroup, None
+            if kind == "aside":
+                aside, at = reasoning.leading_blocks(text, event.start())
+                self.reading.reasoning += aside
+            elif kind == "thought" and self.thought_start is None:
+                self.thought_start = at
+            elif kind == "observation":
+                observed = True
+            elif kind == "inline_answer":
+                fallback = fallback or event.span()
+            elif kind == "answer" and (self.reading.deliberate or not self.native):
+                step = self.answer(at)
+            elif kind in {"action", "inline_action"}:
+                step = self.labelled_action(at)
+            elif kind == "marker" and len(structures) < _MAX_STRUCTURES:
+                structures.append(event.start())
+                step = self.marked_call(event.start())
+            elif kind == "structure" and event.start(kind) == self.start:
+                step = self.opening_structure()
+            elif kind == "structure" and len(structures) < _MAX_STRUCTURES:
+                structures.append(event.start(kind))
+            if step and not self.is_quoted(event.start(), step):
+                if observed:
+                    raise Fault(say.INVENTED)
+                return self.after_thought(event.start(), step)
+        if observed and self.reading.deliberate:
+            raise Fault(say.INVENTED)
+        return self.unlabelled(structures, fallback)
+
+    def unlabelled(self, structures: list[int], inline: tuple[int, int] | None) -> Action | Answer:
+        for start in structures:
+            step = calls.structure(self.text, start, self.tools)
+            if isinstance(step, Action) and not self.is_quoted(start, step, bare=True):
+                return self.after_thought(start, step)
+        if self.thought_start is None or (self.native and not self.reading.deliberate):
+            if (first := labels.HERE.match(self.text, self.start)) and not self.native:
+                raise Fault(say.NO_STEP if first.lastgroup != "input" else say.UNREADABLE_CALL)
+            self.reading.prose = True
+            return self.answer(0)
+        if inline and self.ending != "open":
+            return self.after_thought(inline[0], self.answer(inline[1]))
+        raise Fault(say.NO_STEP)
+
+    def after_thought(self, end: int, step: Action | Answer) -> Action | Answer:
+        if not self.reading.thought:
+            thought = self.text[self.thought_start or 0 : end]
+            stop = labels.AT_LINE_START.search(thought, 1) or reasoning.OPENER.search(thought)
+            thought = thought[: stop.start() if stop else None].replace("</thought>", "")
+            self.reading.thought = re.sub(r"```\w*", "", thought).strip(" \n*")
+        return step
+
+    def is_quoted(self, start: int, step: Action | Answer, bare: bool = False) -> bool:
+        """A call that is set off inside free prose, which then goes on, may be only an example."""
+        if not isinstance(step, Action) or start <= self.start or self.thought_start is not None:
+            return False
+        prose_follows = _past(_WRAPPING, self.text, step.end) < len(self.text)
+        set_off = bare or self.text.count("```", 0, start) % 2
+        if not (set_off and (prose_follows or (bare and self.native))):
+            return False
+        if self.native:
+            return True
+        raise Fault(say.QUOTED)
+
+    def opening_structure(self) -> Action | Answer | None:
+        if thought := _JSON_THOUGHT.match(self.text, self.start):
+            with suppress(Fault):
+                self.reading.thought = literals.parse_string(self.text, thought.end())
+        try:
+            step = calls.structure(self.text, self.start, self.tools)
+        except CutOff:
+            if self.ending == "open" and (answer := self.json_answer_so_far()):
+                return answer
+            if self.native and not thought and '"arguments"' not in self.text:
+                return None
+            raise
+        # Unasked for the protocol, a model that writes {"answer": 4} was asked for that JSON.
+        return None if isinstance(step, Answer) and self.native and not thought else step
+
+    def json_answer_so_far(self) -> Answer | None:
+        with suppress(ValueError):
+            so_far = from_json(self.text[self.start :], allow_partial="trailing-strings")
+            if isinstance(so_far, dict) and so_far.keys() - {"thought"} == {"answer"}:
+                return calls.spoken(so_far["answer"])
+        return None
+
+    def marked_call(self, at: int) -> Action | Answer | None:
+        starts_line = not self.text[:at].rpartition("\n")[2].strip()
+        step = calls.after_marker(self.text, at, self.tools)
+        if step is None and starts_line:
+            raise Fault(say.UNREADABLE_CALL)
+        if isinstance(step, Action) and not starts_line:
+            after = self.text[step.end : _past(_WRAPPING, self.text, step.end) + 1]
+            if "\n" not in after and after[-1:].isalpha():
+                return None
+        return step
+
+    def labelled_action(self, at: int) -> Action | Answer | None:
+        text = self.text
+        start = _past(_LEAD_IN, text, at)
+        if labels.HERE.match(text, start):
+            return None
+        if re.match(calls.MARKER, text[start : start + 60]):
+            return calls.after_marker(text, start, self.tools)
+        if re.match(r"\[?\s*\{", text[start : start + 40]):
+            if step := calls.structure(text, start, self.tools):
+                return step
+            raise Fault(say.UNREADABLE_CALL)
+        line = text[start : start + 300].partition("\n")[0].partition("</")[0]
+        inline = labels.INLINE_INPUT.search(text, start, start + len(line))
+        line = line[: inline.start() - start] if inline else line
+        given = inline or self.input_label(start + len(line))
+        head = re.match(r"[\[<]?[^(\[{（:：]*", line)
+        written = head[0].partition(" - ")[0].strip() if head else line
+        name = _TOOL_NAME.fullmatch(written)
+        spec = self.tools.find(written) or self.tools.find(name[1] if name else "")
+        after_name = start + len(written)
+        if spec is None:
+            return self.no_tool(written, given.end() if given else after_name, bool(given))
+        if given:
+            return calls.action(spec, *self.arguments(spec, given.end()))
+        if text.startswith(("(", "["), after_name):
+            return calls.bracketed(spec, text, after_name)
+        brace = _past(_LEAD_IN, text, after_name + text.startswith((":", "："), after_name))
+        if text.startswith("{", brace):
+            return calls.action(spec, *literals.parse(text, brace))
+        if self.ending != "stop":
+            raise CutOff
+        return calls.action(spec, None, start + len(line))
+
+    def input_label(self, at: int) -> re.Match[str] | None:
+        gap = re.match(r"(?:\s|```|</\w+>)*", self.text[at : at + 60])
+        return labels.INPUT.match(self.text, at + (len(gap[0]) if gap else 0))
+
+    def no_tool(self, written: str, at: int, has_input: bool) -> Answer | None:
+        if plain(written) in calls.ANSWERS:
+            start = _past(_LEAD_IN, self.text, at)
+            if self.text.startswith(("{", '"'), start):
+                return calls.spoken(literals.parse(self.text, start)[0])
+            if self.text.startswith("[", at) and self.ending == "stop":
+                return calls.spoken(self.text[at + 1 :].rpartition("]")[0])
+            return self.answer(at + self.text.startswith(":", at)) if has_input else None
+        is_prose = not has_input and (self.native or not self.reading.deliberate)
+        if is_prose or plain(written) in calls.NO_TOOL or plain(written).startswith(("none", "无")):
+            return None
+        raise Fault(say.unknown_tool(written, self.tools.specs))
+
+    def arguments(self, spec: ToolSpec, at: int) -> tuple[Any, int]:
+        text = self.text
+        start = _past(_LEAD_IN, text, at)
+        if text.startswith(("{", "｛", "["), start):
+            value, end = literals.parse(text, start)
+            if isinstance(value, dict) and not value.keys() & spec.fields.keys():
+                inner = calls.envelope(value, end, self.tools)
+                if isinstance(inner, Action) and inner.tool == spec.name:
+                    return inner.args, end
+            return value, end
+        if text.startswith(('"', "'", "“"), start):
+            with suppress(Fault):
+                return literals.parse(text, start)
+        # Unquoted text has no closing mark of its own, so something else must show it is whole.
+        stop = re.compile(rf"\n[ \t]*\n|`|</\w+>|<[|｜]|^(?:{labels.ANY})", re.I | re.M).search(
+            text, start
+        )
+        if not stop and self.ending != "stop":
+            raise CutOff
+        end = stop.start() if stop else len(text)
+        written = text[start:end].strip()
+        if written.startswith(('"', "“")) and sum(map(written.count, '"“”')) % 2:
+            raise CutOff
+        if plain(written) in calls.NO_TOOL:
+            return None, end
+        return _named_values(written, spec) or written, end
+
+    def answer(self, at: int) -> Answer:
+        text = self.text[at:]
+        end = _END_TOKEN.search(text)
+        text = text[: end.start() if end else None]
+        whole = self.reading.prose and self.native and self.ending != "open"
+        cut = None if whole else self.next_step(text)
+        text = text[:cut].strip()
+        if self.ending == "length" and cut is None and not end:
+            raise CutOff
+        if text.count("```") % 2 and self.text.count("```", 0, at) % 2:
+            text = text.rpartition("```")[0].strip()
+        if self.text[:at].count("**") % 2 and text.count("**") % 2:
+            text = text.replace("**", "", 1).strip()
+        if self.ending == "open" and cut is None:
+            text = _safe_to_show(text)
+        if not re.search(r"[^\s`*]", text) or re.fullmatch(r"[\[<]your [^\n]*[\]>]", text, re.I):
+            raise Fault(say.NO_STEP)
+        return Answer(text)
+
+    def next_step(self, answer: str) -> int | None:
+        """Where the model runs on into another step. One that a colon or a fence introduces is
+        part of the answer."""
+        fences, seen = 0, 0
+        for label in labels.AT_LINE_START.finditer(answer, 1):
+            fences, seen = fences + answer.count("```", seen, label.start()), label.start()
+            line, _, below = answer[label.end() : label.end() + 200].partition("\n")
+            acts = label.lastgroup == "action" and self.tools.find(line.strip()) is not None
+            undecided = self.ending == "open" and label.lastgroup == "action" and len(below) < 20
+            if label.lastgroup == "thought" or undecided or (acts and labels.INPUT.match(below)):
+                if not fences % 2 and not answer[:seen].rstrip().endswith((":", "：")):
+                    return seen
+                return None
+        return None
+
+
+def _named_values(written: str, spec: ToolSpec) -> dict[str, Any] | None:
+    """Arguments as `name: value` lines or `name="value"` pairs."""
+    names = "|".join(map(re.escape, spec.fields))
+    key = re.compile(rf"""(?:^|,\s)[ \t-]*["']?({names})["']?\s*[:：=]\s*""", re.I | re.M)
+    if not names or not key.match(written):
+        return None
+    with suppress(Fault):
+        return literals.parse("{" + written + "\n}")[0]  # type: ignore[no-any-return]
+    _, *parts = key.split(written)
+    return {k: v.strip().strip("\"'") for k, v in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def _safe_to_show(answer: str) -> str:
+    """Holds back an end that may yet turn into a label, a token or a closing fence."""
+    shown, newline, last_line = answer.rpartition("\n")
+    if newline and len(last_line) < 24:
+        return shown.rstrip()
+    tail = re.search(r"(?:<[^\s>]*|[`*]+)\Z", answer[-40:])
+    return answer[: -len(tail[0])].rstrip() if tail else answer

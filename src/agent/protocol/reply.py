@@ -1,0 +1,165 @@
+"""One reply as it streams in: what may be shown, when to stop listening, and what it came to."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall
+from langchain_core.messages.ai import UsageMetadata, add_ai_message_chunks, add_usage
+from langchain_core.messages.tool import tool_call_chunk
+
+from agent.protocol import labels, literals
+from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Mode
+from agent.protocol.reader import Reading, read
+from agent.protocol.toolspec import Toolbox
+
+# Reading again only after this share of growth keeps a streamed reply's cost linear.
+_REREAD_SHARE = 1 / 24
+# Free prose after an action gets this long to reveal, by a closing tag, that it was all a draft.
+_GRACE_CHARS = 300
+_CUT_SHORT = re.compile("length|max_tokens|max_output_tokens|content_filter", re.I)
+
+
+class Reply:
+    def __init__(self, tools: Toolbox, mode: Mode, thinks: bool, live: bool) -> None:
+        self._tools, self._native = tools, mode == "native"
+        self._thinks, self._live = thinks, live
+        self._text: list[str] = []
+        self._size = self._size_when_read = 0
+        self._reasoning: list[str] = []
+        self._native_chunks: list[AIMessageChunk] = []
+        self._tagged_reasoning_shown = ""
+        self.answer_shown = ""
+        self.reading = Reading()
+        self.metadata: dict[str, Any] = {}
+        self.usage: UsageMetadata | None = None
+        self.enough = False
+        """An action is complete and unwanted text follows, so the stream can be closed."""
+
+    @property
+    def generated(self) -> str:
+        return "".join(self._reasoning + self._text)
+
+    @property
+    def lead_in(self) -> str:
+        """The prose that came with native calls."""
+        outcome = self.reading.outcome
+        return outcome.text if self._native_chunks and isinstance(outcome, Answer) else ""
+
+    def feed(self, chunk: BaseMessage) -> Iterator[AIMessageChunk]:
+        """Takes in a piece of the reply, and yields what a client may see of it."""
+        self.metadata |= {key: value for key, value in chunk.response_metadata.items() if value}
+        if isinstance(chunk, AIMessage):
+            if chunk.usage_metadata:
+                self.usage = add_usage(self.usage, chunk.usage_metadata)
+            if self._native and (native := _native_part(chunk)):
+                self._native_chunks.append(native)
+        if reasoning := _reasoning_of(chunk):
+            self._reasoning.append(reasoning)
+            yield _reasoning_chunk(reasoning)
+        if text := chunk.text:
+            self._text.append(text)
+            self._size += len(text)
+            due = self._size - self._size_when_read >= self._size * _REREAD_SHARE
+            if due and (self._live or not self._native):
+                yield from self._read("open")
+
+    def close(self) -> Iterator[AIMessageChunk]:
+        if not self.enough:
+            keys = ("finish_reason", "stop_reason", "done_reason", "incomplete_details")
+            cut = any(_CUT_SHORT.search(str(self.metadata.get(key, ""))) for key in keys)
+            yield from self._read("length" if cut else "stop")
+
+    def step(self) -> list[ToolCall] | Answer:
+        """The closed reply's calls or answer. Raises its fault otherwise."""
+        if self._native_chunks:
+            return self._native_calls()
+        match self.reading.outcome:
+            case Action(tool, args):
+                return [_call(tool, args, None)]
+            case Answer() as answer:
+                return answer
+            case fault:
+                raise fault
+
+    def run_on(self) -> list[str]:
+        """The kinds of unwanted text that followed the action."""
+        kinds = {label.lastgroup for label in labels.AT_LINE_START.finditer(self.reading.rest)}
+        names = {"observation": "invented_observation", "action": "multiple_actions"}
+        return [name for kind, name in names.items() if kind in kinds]
+
+    def _read(self, ending: Ending) -> Iterator[AIMessageChunk]:
+        self._text = ["".join(self._text)]
+        self._size_when_read = self._size
+        reading = self.reading = read(self._text[0], self._tools, ending, self._native)
+        reasoning = reading.reasoning
+        if ending == "open" and not reading.body:
+            reasoning = reasoning[:-16]  # It may end in half of the closing tag.
+        if not self._reasoning and (new := _growth(self._tagged_reasoning_shown, reasoning)):
+            self._tagged_reasoning_shown = reasoning
+            yield _reasoning_chunk(new)
+        if ending != "open":
+            return
+        # Until its reasoning is known to be over, anything that a thinker writes may be a draft.
+        past_reasoning = bool(self._reasoning or reading.reasoning)
+        trusted = past_reasoning or (not self._thinks and (reading.deliberate or self._native))
+        if trusted and isinstance(reading.outcome, Action) and not self._native:
+            is_step = labels.HERE.match(reading.rest) is not None
+            self.enough = is_step or len(reading.rest) > (0 if past_reasoning else _GRACE_CHARS)
+        elif trusted and self._live and isinstance(reading.outcome, Answer):
+            text = reading.outcome.text
+            # Text without a label may yet prove to be the lead-in to a step.
+            is_plain = self._native and not reading.deliberate and _is_plain_prose(text)
+            if (is_plain or not reading.prose) and (new := _growth(self.answer_shown, text)):
+                self.answer_shown = text
+                yield AIMessageChunk(new)
+
+    def _native_calls(self) -> list[ToolCall]:
+        calls = []
+        for raw in add_ai_message_chunks(*self._native_chunks).tool_call_chunks:
+            # LangChain's own parse of these arguments completes cut-off JSON.
+            written = (raw["args"] or "").strip()
+            if not written and isinstance(self.reading.outcome, CutOff):
+                raise CutOff
+            spec = self._tools.get(raw["name"] or "")
+            given = literals.parse(written)[0] if written else None
+            calls.append(_call(spec.name, spec.arguments(given), raw["id"]))
+        return calls
+
+
+def _call(tool: str, args: dict[str, Any], call_id: str | None) -> ToolCall:
+    return ToolCall(name=tool, args=args, id=call_id or f"call_{uuid4().hex[:24]}")
+
+
+def _growth(shown: str, text: str) -> str:
+    return text[len(shown) :] if text.startswith(shown) else ""
+
+
+def _is_plain_prose(text: str) -> bool:
+    return len(text) >= 16 and not re.search(r"^\s*(?:\[?\{|```)|<[|｜/]|<tool|\[TOOL", text, re.M)
+
+
+def _reasoning_chunk(text: str) -> AIMessageChunk:
+    return AIMessageChunk("", additional_kwargs={"reasoning_content": text})
+
+
+def _reasoning_of(chunk: BaseMessage) -> str:
+    if field := chunk.additional_kwargs.get("reasoning_content"):
+        return str(field)
+    blocks = [] if isinstance(chunk.content, str) else chunk.content_blocks
+    return "".join(block.get("reasoning", "") for block in blocks if block["type"] == "reasoning")
+
+
+def _native_part(message: AIMessage) -> AIMessageChunk | None:
+    if isinstance(message, AIMessageChunk):
+        pieces = message.tool_call_chunks
+    else:  # A model that cannot stream gives its whole message.
+        written = [(c["name"], json.dumps(c["args"]), c["id"]) for c in message.tool_calls]
+        written += [(c["name"] or "", c["args"] or "", c["id"]) for c in message.invalid_tool_calls]
+        pieces = [
+            tool_call_chunk(name=name, args=args, id=call_id, index=index)
+            for index, (name, args, call_id) in enumerate(written)
+        ]
+    return AIMessageChunk.model_construct(content="", tool_call_chunks=pieces) if pieces else None
