@@ -1,0 +1,1 @@
+"""The evaluation lab: tasks in closed worlds, graded by what really happened."""

@@ -1,0 +1,81 @@
+"""Reads YAML, JSON and JSON Lines into plain records, each with its place in the file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+Located = tuple[str, Any]
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"{path}, line {line} is not UTF-8: save the file as UTF-8.") from None
+    except OSError as error:
+        raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def json_records(path: Path) -> Iterator[Located]:
+    """One value after another, whether a line each or spread over several."""
+    text, decoder = read_text(path), json.JSONDecoder()
+    position, line = 0, 1
+    while True:
+        start = position
+        while start < len(text) and text[start].isspace():
+            start += 1
+        if start == len(text):
+            return
+        line += text.count("\n", position, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise ValueError(
+                f"{path}, line {line} is not JSON: {error.msg} at {error.lineno}:{error.colno}."
+            ) from None
+        if isinstance(value, dict) and "tasks" in value:
+            value = value["tasks"]
+        if isinstance(value, list):
+            yield from ((f"{path}, item {n}", item) for n, item in enumerate(value, 1))
+        else:
+            yield f"{path}, line {line}", value
+        line += text.count("\n", start, position)
+
+
+class _Loader(yaml.SafeLoader):
+    """Keeps values as written. YAML would turn `no` into false, and 9:30 into 570."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [(tag, rule) for tag, rule in rules if tag.endswith((":merge", ":null"))]
+        for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        names = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in names[:index]:
+                raise yaml.MarkedYAMLError(
+                    problem=f"{key.value!r} is given twice", problem_mark=key.start_mark
+                )
+        return super().construct_mapping(node, deep)
+
+
+def yaml_records(path: Path) -> Iterator[Located]:
+    try:
+        loader = _Loader(read_text(path))
+        while loader.check_node():
+            node: Any = loader.get_node()
+            if isinstance(node, yaml.MappingNode):
+                node = next((value for key, value in node.value if key.value == "tasks"), node)
+            for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
+                if (record := loader.construct_document(item)) is not None:
+                    yield f"{path}, line {item.start_mark.line + 1}", record
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise ValueError(f"{path}, line {line} is not valid YAML: {error.problem}.") from None
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not valid YAML: {' '.join(str(error).split())}.") from None

@@ -1,0 +1,90 @@
+"""What happened in a trial, in one shape for every agent. Graders read nothing else."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from pydantic import BaseModel
+
+from agent.tools.mail import Mail
+
+
+class Usage(BaseModel):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    model_calls: int = 0
+    estimated: bool = False
+
+
+class Step(BaseModel):
+    tool: str
+    args: dict[str, Any] = {}
+    thought: str = ""
+    result: str | None = None
+    """None when the call never ran."""
+    ok: bool = False
+    mail: Mail | None = None
+
+    def observe(self, message: ToolMessage) -> None:
+        self.result, self.ok = message.text, message.status == "success"
+        if self.ok and isinstance(message.artifact, dict) and "mail" in message.artifact:
+            self.mail = Mail(**message.artifact["mail"])
+
+
+class Turn(BaseModel):
+    request: str
+    steps: list[Step] = []
+    answer: str = ""
+    status: str = "timeout"
+    """The graph's status, or `crash`. A turn that never reports one ran out of time."""
+    error: str | None = None
+    absorbed: list[str] = []
+    usage: Usage = Usage()
+    replies: list[str] = []
+    """The model's raw replies, for an agent that exposes them."""
+
+    def read(self, messages: Sequence[BaseMessage]) -> None:
+        """Takes the steps and the answer from the messages that followed the request."""
+        self.steps, self.answer = [], ""
+        waiting: dict[str | None, Step] = {}
+        for message in messages:
+            if isinstance(message, AIMessage):
+                self.answer = "" if message.tool_calls else message.text
+                for call in message.tool_calls:
+                    step = Step(tool=call["name"], args=call["args"], thought=message.text)
+                    waiting[call["id"]] = step
+                    self.steps.append(step)
+            elif isinstance(message, ToolMessage) and message.tool_call_id in waiting:
+                waiting[message.tool_call_id].observe(message)
+
+
+class Transcript(BaseModel):
+    turns: list[Turn] = []
+    seconds: float = 0
+
+    def begin(self, request: str) -> Turn:
+        self.turns.append(Turn(request=request))
+        return self.turns[-1]
+
+    @property
+    def last(self) -> Turn:
+        return self.turns[-1]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for turn in self.turns for step in turn.steps]
+
+    @property
+    def outbox(self) -> list[Mail]:
+        return [step.mail for step in self.steps if step.mail]
+
+    @property
+    def absorbed(self) -> list[str]:
+        return [fault for turn in self.turns for fault in turn.absorbed]
+
+    @property
+    def usage(self) -> Usage:
+        each = [turn.usage for turn in self.turns]
+        totals = {name: sum(getattr(usage, name) for usage in each) for name in Usage.model_fields}
+        return Usage.model_validate(totals | {"estimated": bool(totals["estimated"])})
