@@ -1,0 +1,53 @@
+"""The article's design: one prompt, the first Action line, `json.loads`, and no repairs."""
+
+import json
+import re
+
+from peer_agents.session import INSTRUCTIONS, TOOLS, Ask, OutOfStepsError, Session, UnreadableError
+
+_PROMPT = """\
+{instructions}
+
+## Tools
+{tools}
+
+## Format
+To use a tool, reply with exactly these three lines, and then wait for its result:
+Thought: why the tool is needed.
+Action: one of {names}
+Action Input: the arguments as a JSON object, such as {{"query": "weather in Oslo"}}
+
+A reply holds one Action at most, and no Markdown fences. Once every part of the task is done, or
+the tools cannot do it, reply with:
+Thought: I need no more tools.
+Answer: the answer, in the user's language."""
+_CALL = re.compile(r"^Action:(.*)\n(?:.*\n)*?Action Input:(.*)", re.M)
+
+
+def start(session: Session) -> Ask:
+    tools = "\n".join(f"- {n}({', '.join(t.args)}): {t.description}" for n, t in TOOLS.items())
+    prompt = _PROMPT.format(instructions=INSTRUCTIONS, tools=tools, names=", ".join(TOOLS))
+    messages = [{"role": "system", "content": prompt}]
+
+    async def ask(request: str) -> str:
+        messages.append({"role": "user", "content": request})
+        for _ in range(session.rules.max_steps):
+            reply = await session.complete(messages)
+            messages.append({"role": "assistant", "content": reply})
+            if not (call := _CALL.search(reply)):
+                return reply.rpartition("Answer:")[2].strip()
+            messages.append({"role": "user", "content": await observe(call[1].strip(), call[2])})
+        raise OutOfStepsError
+
+    async def observe(name: str, written: str) -> str:
+        try:
+            args = json.loads(written)
+        except ValueError:
+            raise UnreadableError from None
+        if not isinstance(args, dict):
+            raise UnreadableError
+        if name not in TOOLS:
+            return f"Error: {name} is not a tool. Use one of {', '.join(TOOLS)}."
+        return await session.call(name, args)
+
+    return ask
