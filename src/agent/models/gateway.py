@@ -19,6 +19,7 @@ from agent.models.errors import BadRequest, ModelError, Unreachable, explain
 from agent.models.usage import Meter
 from agent.protocol.model import ReActModel
 from agent.protocol.outcomes import Mode
+from agent.protocol.schema import step_schema
 from agent.protocol.toolspec import Schema, ToolSpec
 
 T = TypeVar("T")
@@ -84,6 +85,14 @@ class Gateway:
     async def ask(self, prompt: str) -> str:
         """A plain answer to one prompt, without its reasoning."""
         return (await self._call([HumanMessage(prompt)], "native", None, True, {})).text
+
+    async def choose(self, prompt: str, choices: list[str]) -> str:
+        """The answer to a closed question. Only a schema can hold a small model to `choices`."""
+        if self.modes[0] != "json":
+            return await self.ask(prompt)
+        schema = step_schema([], {"type": "string", "enum": choices}, None)
+        options = {"step_schema": schema}
+        return (await self._call([HumanMessage(prompt)], "json", None, True, options)).text
 
     async def _call(
         self,

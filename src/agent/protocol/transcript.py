@@ -60,7 +60,7 @@ def _system_prompt(instructions: str, tools: Toolbox, mode: Mode) -> str:
     instructions = instructions.replace("{tool_names}", ", ".join(tools.specs))
     for mark in _TOOL_LIST_MARKS:
         instructions = instructions.replace(mark, manual)
-    if mode == "native":
+    if mode == "native" or (mode == "json" and not tools.specs and not instructions):
         return instructions
     reply_format = say.JSON_FORMAT if mode == "json" else say.TEXT_FORMAT
     parts = (instructions, "" if placed else say.tool_list(manual), reply_format)

@@ -1,0 +1,134 @@
+"""Cuts a request into clauses, each with the condition that it stands under."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agent.checklist import lexicon
+from agent.words import sentences, terms
+
+_EDGE_CHARS = 3000  # Instructions stand at the start or the end of a long paste.
+
+_QUOTED = re.compile(r'```.*?```|"[^"\n]{25,}"|“[^”]{16,}”|「[^」]{8,}」', re.S)
+_BOUNDARY = re.compile(
+    rf"[;；，]|\s[-–—]+\s|[:：]\s|,? (?:and |but )?(?=then\b|otherwise\b|or else\b|after(?:wards| that)\b)"
+    rf"|,? (?:and|but) (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not))"
+    rf"|, (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not|else\b))"
+    r"|(?=然后|接着|最后[把将再发]|否则)|并且?(?=[把将发告通写算计总])|(?<=[^不别])再(?=[把将发告通写算计查搜])|(?<=后)(?=发)",
+    re.I,
+)
+_IF = (
+    r"(?:only |but only )?(?:if|in case|in the event that|provided(?: that)?|as long as|assuming)\b"
+    r"|only when\b|unless\b"
+)
+_LEADING_IF = re.compile(
+    rf"(?:{lexicon.LEAD_IN})*(?P<word>{_IF}|should(?= (?:it|the|they|there|that)\b)"
+    r"|如果|若是?|要是|假如|倘若|只有|一旦|除非|(?=.{2,30}的话$))\s*",
+    re.I,
+)
+_CONSEQUENCE = re.compile(
+    rf", | (?=(?:please |just )?(?:{lexicon.SEND_VERB}|search|look up|write) )|[就则才]", re.I
+)
+_TRAILING_IF = re.compile(rf",? (?P<word>{_IF})\s*", re.I)
+_NOT_A_CONDITION = re.compile(
+    r"(?:possible|you (?:can|could|would|don.t mind|like)|that.s ok|needed|necessary|可以|方便)\b", re.I
+)
+_WHETHER = re.compile(r"\b(?:check|see|know|out|ask\w*(?: \S+)?|tell me|wonder\w*|confirm|even)$", re.I)
+_ELSE = re.compile(r"(?:otherwise|or else|else|failing that|否则|不然|反之)(?:的话)?[ ,]*", re.I)
+_SAME_CASE = re.compile(r"in (?:that|which) case[ ,]*", re.I)
+_ANY_CASE = re.compile(
+    r"finally|lastly|either way|in (?:any|either|both)|regardless|whatever|最后|无论|不管", re.I
+)
+_ECHO = {"not", "no", "yes", "isn", "aren", "doesn", "don", "didn", "hasn", "wasn", "t", "true"}
+_ECHO |= {"case", "是", "不是", "没有", "有", "否"}
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    expected: bool = True
+
+    def opposite(self) -> "Condition":
+        return Condition(self.text, not self.expected)
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    condition: Condition | None = None
+    has_material: bool = False
+    """The text to work on comes with it, after a colon or in quotes."""
+
+
+def clauses(request: str) -> list[Clause]:
+    found: list[Clause] = []
+    latest: Condition | None = None
+    for sentence, has_material in _instructions(request):
+        current: Condition | None = None
+        for piece in _pieces(sentence):
+            if other := _ELSE.match(piece):
+                current, piece = latest and latest.opposite(), piece[other.end() :]
+            elif same := _SAME_CASE.match(piece):
+                current, piece = latest, piece[same.end() :]
+            elif _ANY_CASE.match(piece):
+                current = None
+            piece, word, test = _detach_condition(piece)
+            if test and not _NOT_A_CONDITION.match(test):
+                current = Condition(test)
+                if set(terms(test)) <= _ECHO:  # "If so" and "if not" point back.
+                    current = latest or Condition(found[-1].text if found else test)
+                    current = current.opposite() if lexicon.NEGATION.search(test) else current
+                latest = current
+                if word.lower() in {"unless", "除非"}:
+                    current = current.opposite()
+            if piece.strip(" ,.。"):
+                found.append(Clause(piece.strip(" ,.。"), current, has_material))
+    return found
+
+
+def _instructions(request: str) -> Iterator[tuple[str, bool]]:
+    """The sentences that speak to the agent, without those of any text that they hand it."""
+    if len(request) > 2 * _EDGE_CHARS:
+        request = f"{request[:_EDGE_CHARS]}\n{request[-_EDGE_CHARS:]}"
+    in_material = False
+    for sentence in sentences(_QUOTED.sub("“…”", request.replace("’", "'"))):
+        sentence = re.sub(r"^(?:[-*•]|\d{1,2}[.)、])\s*", "", sentence)
+        if in_material and not lexicon.RESUMES.match(sentence):
+            continue
+        colon = re.search(r"：|:(?:\s|$)", sentence)
+        head = sentence[: colon.start()] if colon else ""
+        if colon and lexicon.HANDS_OVER.search(head) and not re.search(r"\b(?:to|at)$", head):
+            in_material = True
+            yield head, True
+        else:
+            yield sentence, "“…”" in sentence
+
+
+def _pieces(sentence: str) -> Iterator[str]:
+    start = 0
+    for boundary in _BOUNDARY.finditer(sentence):
+        piece, rest = sentence[start : boundary.start()], sentence[boundary.end() :]
+        # What a mail should say may hold verbs of its own.
+        dictated = lexicon.SENDS.search(piece) and lexicon.DICTATES.search(piece)
+        goes_on = ";" in boundary[0] or lexicon.NEXT_ORDER.match(rest)
+        if piece.strip() and (goes_on or not dictated):
+            yield piece.strip()
+            start = boundary.end()
+    yield sentence[start:].strip()
+
+
+def _detach_condition(piece: str) -> tuple[str, str, str]:
+    """The piece without its condition, the word that brought that in, and the condition."""
+    if leading := _LEADING_IF.match(piece):
+        rest = piece[leading.end() :]
+        split = _CONSEQUENCE.search(rest)
+        test, order = (rest[: split.start()], rest[split.end() :]) if split else (rest, "")
+        return order, leading["word"], test.strip(" ,.。").removesuffix("的话")
+    trailing = _TRAILING_IF.search(piece)
+    if trailing and not _WHETHER.search(order := piece[: trailing.start()]):
+        is_part_of_message = re.search(r"\b(?:that|saying|say)$", order) or (
+            lexicon.DICTATES.search(order) and re.match(r"(?:he|she|you|I|we)\b", piece[trailing.end() :])
+        )
+        if not is_part_of_message:
+            return order, trailing["word"], piece[trailing.end() :].strip(" ,.?!")
+    return piece, "", ""

@@ -1,0 +1,63 @@
+"""Decides a numeric condition by code, where the facts leave no doubt."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from agent.checklist import lexicon
+from agent.checklist.names import without_names
+from agent.checklist.quantities import Quantity, quantities
+from agent.words import terms
+
+_MORE = "more|greater|higher|larger|bigger|longer|heavier|taller|faster|warmer|hotter|older|deeper|wider|further|farther"
+_LESS = "less|fewer|lower|smaller|shorter|lighter|cheaper|slower|colder|cooler|younger|narrower|closer"
+# The first that matches applies, so "5 or more" stands before "more".
+_COMPARATORS: list[tuple[str, Callable[[Decimal, Decimal], bool]]] = [
+    (r"at least|or (?:more|above|over|higher|greater|longer)\b|>=|≥|至少|以上", operator.ge),
+    (r"at most|or (?:less|fewer|below|under|lower)\b|within|up to|<=|≤|至多|以下|以内", operator.le),
+    (rf"\b(?:(?:{_MORE}) (?:\w+ )?than|over|above|exceed\w*|beyond|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破", operator.gt),
+    (rf"\b(?:(?:{_LESS}) (?:\w+ )?than|under|below|beneath|short of)\b|<|[小低少]于|不足|不到|不满", operator.lt),
+    (r"\b(?:reach\w*|hits?|meets?|met)\b|达到", operator.ge),
+    (r"\b(?:exactly|equals?)\b|等于", operator.eq),
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Comparison:
+    holds: bool
+    figure: str
+
+
+def compare(condition: str, facts: Sequence[str], subject: str) -> Comparison | None:
+    """None unless the condition has one limit, and the facts that fit `subject` best agree."""
+    limits = quantities(without_names(condition, f"{subject}. So {condition}"))
+    limits = [limit for limit in limits if not limit.spelled] or limits
+    found = next(((m, op) for rule, op in _COMPARATORS if (m := re.search(rule, condition, re.I))), None)
+    if not found or len(limits) != 1 or re.search(r"\b(?:and|or|but)\b|且|或", condition.replace(found[0][0], "")):
+        return None
+    (word, test), limit = found, limits[0]
+    negated = lexicon.NEGATION.search(condition[: word.start()]) is not None
+    wanted = set(terms(f"{subject} {condition}"))
+    ranked = [
+        ((figure.kind == limit.kind, len(wanted & set(terms(fact)))), figure)
+        for fact in facts
+        for figure in _figures(without_names(fact, f"{subject}. So {condition}"))
+        if None in {figure.kind, limit.kind} or figure.kind == limit.kind
+    ]
+    if not ranked:
+        return None
+    top = max(rank for rank, _ in ranked)
+    figures = [figure for rank, figure in ranked if rank == top]
+    verdicts = {
+        test(f.value, limit.value) if f.kind == limit.kind else test(f.amount, limit.amount)
+        for f in figures
+    }
+    return Comparison(verdicts.pop() != negated, figures[0].text) if len(verdicts) == 1 else None
+
+
+def _figures(fact: str) -> list[Quantity]:
+    # "4.2 out of 5" states one figure.
+    found = quantities(re.sub(r"(?<=\d)(?: stars)? ?(?:out of |/)\d+", "", fact))
+    return [figure for figure in found if not figure.spelled or figure.kind]

@@ -1,0 +1,1 @@
+"""Checks around the model, one to a file. Each may ask, remind or report; none forces an action."""

@@ -1,0 +1,228 @@
+"""The `coach` guard: a small model is told what is left, and offered only the choices still open.
+
+It picks its advice from what has been observed so far. Sending is never the only choice.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from langchain_core.messages import ToolCall
+
+from agent.checklist import lexicon
+from agent.checklist.evidence import is_nested, topic
+from agent.checklist.findings import Findings, findings, is_answered, reports
+from agent.checklist.names import names, without_names
+from agent.checklist.progress import Progress
+from agent.checklist.quantities import quantities
+from agent.checklist.request import Step
+from agent.guards.objection import Objection
+from agent.notices import notice
+from agent.prompts import coach as say
+from agent.protocol.schema import record, step_schema
+from agent.protocol.toolspec import Schema, ToolSpec
+from agent.words import ADDRESS, terms
+
+_MAX_SEARCHES = 3
+_MAX_DRAFTS = 3
+
+
+@dataclass(frozen=True)
+class Advice:
+    note: str = ""
+    schema: Schema | None = None
+    step: int = -1
+    """The step that it is for, by position."""
+    report: str = ""
+    """Set when the record says all there is to say, so that the model need not be asked."""
+    needs_ruling: bool = False
+    """The next step hangs on a condition that code cannot decide."""
+
+
+def advise(progress: Progress, tools: Mapping[str, ToolSpec], advised: Sequence[int]) -> Advice:
+    """`advised` holds the step of each earlier advice in this turn."""
+    stalled = ""
+    for position, step in enumerate(progress.request.steps):
+        tries = advised.count(position)
+        applies = progress.applies(step)
+        if applies is None and not stalled and _awaits_ruling(step, progress):
+            return Advice(needs_ruling=True)
+        if step.tool not in tools or not applies or (stalled and not step.dictated):
+            continue
+        advice = None
+        if step.kind == "find":
+            advice = _search(step, progress, tries)
+            if not advice and not is_answered(step, progress.evidence(step)):
+                failed = progress.state(step) == "failed"
+                stalled = notice("search failed" if failed else "not found", progress.chinese)
+        elif step.kind == "calculate" and not tries:
+            advice = _calculation(step, progress)
+        elif step.recipient and progress.state(step) == "to do" and tries < _MAX_DRAFTS:
+            advice = _mail(step, progress)
+        if advice:
+            note, fields = advice
+            offer = replace(tools[step.tool], parameters=record(fields))
+            # A mail is offered, never forced: the model may answer in its place.
+            schema = step_schema([offer], _text(400) if step.kind == "send" else None, None)
+            return Advice(note, schema, position)
+    return _conclusion(progress, stalled)
+
+
+def _awaits_ruling(step: Step, progress: Progress) -> bool:
+    condition = step.condition
+    if condition is None or condition.text in progress.verdicts or progress.state(step) != "undecided":
+        return False
+    return bool(progress.facts_for(condition)[1])
+
+
+def view(progress: Progress, position: int) -> str | None:
+    """The latest search's results without those on other subjects, which a small model mixes up."""
+    if position < 0 or not progress.calls or not (hits := progress.calls[-1].hits):
+        return None
+    step = progress.request.steps[position]
+    sources = {(hit.title, hit.source, hit.text[:20]) for hit in hits}
+    kept = [h.text for h in progress.evidence(step).hits if (h.title, h.source, h.text[:20]) in sources]
+    return "\n".join(kept) or "No results."
+
+
+def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+    to = str(call["args"].get("recipient", "")).lower()
+    step = next((s for s in progress.request.steps if s.recipient == to and progress.applies(s)), None)
+    if call["name"] == "email" and step and not _own_text(step, progress):
+        found, body = _content(step, progress), str(call["args"].get("body"))
+        if found.text and body != found.text and not reports(body, found, progress):
+            yield Objection("bad_mail", say.LACKS_FACTS.format(facts=found.text), f"facts for {to}")
+
+
+def checked(answer: str, progress: Progress) -> str:
+    """The answer, or the findings themselves where it leaves them out or adds to them."""
+    found = findings(progress)
+    if not found.text:
+        return answer
+    if any(s.kind == "write" and progress.applies(s) for s in progress.request.steps):
+        is_summary = lexicon.SUMMARISES.search(progress.request.text)
+        if not is_summary:
+            return answer
+    return answer if reports(answer, found, progress) else found.text
+
+
+def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, Any]] | None:
+    evidence, words = progress.evidence(step), " ".join(topic(step.text))
+    if tries >= _MAX_SEARCHES or (tries and progress.state(step) == "failed"):
+        return None
+    if not tries and evidence.hits and not evidence.unmet:
+        return None  # An earlier search has already covered it.
+    subjects = [] if names(step.text) else progress.subjects(step)
+    if not tries and not subjects and not progress.chinese:
+        return say.search(words), {"query": _text(100)}
+    if not tries:
+        queries = [f"{subject} {words}" for subject in subjects[:3]] or [words]
+    elif evidence.unmet_names or not evidence.hits:
+        common = without_all(words, names(step.text))
+        queries = [f"{name} {common}" for name in evidence.unmet_names] or [words]
+    elif is_nested(step.text) and not evidence.followed:
+        rest = " ".join(evidence.unmet) or without_all(words, names(step.text))
+        queries = [f"{lead} {rest}" for lead in evidence.leads[:3]]
+    else:
+        return None
+    asked = [set(terms(str(call.args.get("query")))) for call in progress.calls]
+    queries = [query.strip() for query in queries if set(terms(query)) not in asked]
+    return (say.search(queries[0]), {"query": _one_of(queries)}) if queries else None
+
+
+def without_all(text: str, parts: Sequence[str]) -> str:
+    dropped = set(terms(" ".join(parts)))
+    return " ".join(word for word in text.split() if not set(terms(word)) <= dropped)
+
+
+def _calculation(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
+    found = findings(progress, step)
+    texts = [found.value] if found.result else found.facts or [progress.last_answer]
+    texts += [*progress.request.given, step.text]
+    named_in = f"{progress.request.text}\n{progress.last_exchange}"
+    figures = [q for text in texts for q in quantities(without_names(text, named_in))]
+    figures = [q for q in figures if not q.spelled or q.amount > 1]
+    operands = list(dict.fromkeys(f"{q.amount.normalize():f}{'%' * (q.kind == 'share')}" for q in figures))
+    extras = [n for cue, numbers in _CONSTANTS.items() if re.search(cue, step.text, re.I) for n in numbers]
+    if not operands or len(figures) + len(extras) < 2:
+        return None
+    number = f"({'|'.join(operand.replace('.', '[.]') for operand in [*operands, *extras])})"
+    more = rf"( [*/+-] {number}){{1,{len(figures) + len(extras[:1]) - 1 or 1}}}"
+    pattern = rf"^({number}{more}|[(]{number}{more}[)]( [*/+-] {number}){{1,2}})$"
+    return say.calculate(step.text, [q.text for q in figures]), {"query": {"type": "string", "pattern": pattern}}
+
+
+_CONSTANTS = {
+    r"double|twice|half|一半|两倍": ["2"],
+    r"triple": ["3"],
+    r"average|\bmean\b|平均": ["2", "3", "4"],
+    r"what (?:percent|share)|percentage|in percent|百分": ["100"],
+    r"\b(?:a|per|full|whole) year|annual|yearly|[一每全]年": ["12", "52", "365"],
+    r"\bin (?:minutes|hours|seconds)|how many (?:minutes|hours|seconds)": ["60"],
+    r"\bin (?:kilo|gram|metre|meter|kg|km|litre|liter)": ["1000"],
+}
+
+
+def _mail(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
+    to = step.recipient or ""
+    fields = {"recipient": _one_of([to]), "subject": _text(60), "body": _text(700)}
+    if task := _own_text(step, progress):
+        return say.mail_own_text(to, task), fields
+    found = _content(step, progress)
+    if not found.text:
+        return say.mail_own_text(to, ADDRESS.sub("them", step.text)), fields
+    # Once its own wording has failed, the model is left the findings as they were recorded.
+    if progress.attempts(step) or progress.chinese:
+        fields["body"] = _one_of([found.text])
+    return say.mail(to, f"the result, {found.value}" if found.result else found.text), fields
+
+
+def _own_text(send: Step, progress: Progress) -> str:
+    """What the model is to write for a mail, where that is no report of findings."""
+    steps = progress.request.steps
+    written = [s for s in steps[: steps.index(send)] if s.kind == "write" and progress.applies(s)]
+    if written and not (lexicon.SUMMARISES.search(written[-1].text) and findings(progress, send).text):
+        return written[-1].text
+    return ""
+
+
+def _content(send: Step, progress: Progress) -> Findings:
+    found = findings(progress, send)
+    if not found.text and (dictated := _DICTATED.search(send.text)):
+        words = dictated[1].strip(" ?")
+        return Findings([words[:1].upper() + words[1:]])
+    return found
+
+
+_DICTATED = re.compile(r"(?:\b(?:saying|to say|and say|know|that)\b(?: that)?|内容[是为]?|说)[ :：]*(.{8,})", re.I)
+
+
+def _conclusion(progress: Progress, stalled: str) -> Advice:
+    steps, found = progress.request.steps, findings(progress)
+    mails = progress.ran("email")
+    if mails:
+        bodies = dict.fromkeys(call.details["mail"]["body"] for call in mails)
+        sent = [a for call in mails if call.outcome == "sent" for a in call.details["mail"]["recipients"]]
+        unsaid = [] if reports(" ".join(bodies), found, progress) else [found.text]
+        receipt = notice("sent", progress.chinese, to=", ".join(sent)) if sent else ""
+        return Advice(report="\n\n".join(filter(None, [*unsaid, *bodies, stalled, receipt])))
+    if stalled:
+        return Advice(report=stalled)
+    sends = [step for step in steps if step.kind == "send"]
+    writes = [step for step in steps if step.kind == "write" and progress.applies(step)]
+    if found.text and not writes and (sends or progress.chinese):
+        skipped = any(progress.state(step) == "not needed" for step in sends)
+        reason = notice("mail not needed", progress.chinese, to="") if skipped else ""
+        return Advice(report=f"{found.text}\n\n{reason}".strip())
+    asked = [s.text for s in steps if s.kind != "send" and progress.applies(s)]
+    note = say.answer((writes[-1].text if writes else asked[-1])) if asked and progress.calls else ""
+    return Advice(note, step_schema([], _text(1200), None))
+
+
+def _text(limit: int) -> Schema:
+    return {"type": "string", "minLength": 1, "maxLength": limit}
+
+
+def _one_of(choices: list[str]) -> Schema:
+    return {"type": "string", "enum": choices}

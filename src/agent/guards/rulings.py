@@ -1,0 +1,44 @@
+"""Asks a model one small question about each condition that code cannot decide."""
+
+import re
+from contextlib import suppress
+
+from agent.checklist import lexicon
+from agent.checklist.progress import Progress
+from agent.models.errors import ModelError
+from agent.models.gateway import Gateway
+from agent.prompts import guards as say
+
+_GOOD = r"positive|good|great|happy|pleased|satisfied|favou?rable|glowing|love|like[sd]?\b|enthusiastic|prais|正面|好评|满意|不错|积极"
+_BAD = r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint|dislike|hate|critical|负面|差评|不满|不好|消极"
+_WORDS = {"yes": True, "是": True, "true": True, "no": False, "否": False, "不": False, "false": False}
+_MAX_FACT_CHARS = 3000
+
+
+async def settle(progress: Progress, judge: Gateway, required_only: bool = False) -> dict[str, bool | None]:
+    """The rulings so far, with one more for each open condition whose facts are in."""
+    verdicts = dict(progress.verdicts)
+    for step in progress.request.steps:
+        condition = step.condition if step.required or not required_only else None
+        if condition and condition.text not in verdicts and progress.state(step) == "undecided":
+            subject, facts = progress.facts_for(condition)
+            if facts:
+                verdicts[condition.text] = None
+                with suppress(ModelError):  # The checks that code can make still apply.
+                    known = " ".join(facts)[:_MAX_FACT_CHARS]
+                    verdicts[condition.text] = await _rule(condition.text, subject, known, judge)
+    return verdicts
+
+
+async def _rule(condition: str, subject: str, facts: str, judge: Gateway) -> bool | None:
+    tone = re.search(rf"(?P<bad>{_BAD})|{_GOOD}", condition, re.I)
+    if tone and judge.spec.small:
+        # A small model says yes to most things, but can tell praise from complaint.
+        reply = (await judge.choose(say.tone(facts), ["positive", "negative"])).lower()
+        if ("positive" in reply) == ("negative" in reply):
+            return None
+        negated = lexicon.NEGATION.search(condition[: tone.start()]) is not None
+        return (("negative" in reply) == bool(tone["bad"])) != negated
+    reply = await judge.choose(say.ruling(subject, facts, condition), ["yes", "no", "unknown"])
+    word = re.match(r"\W*(yes|no|true|false)(?:[.,!*]|\s*$)|\W*([是否]|不(?=是))", reply, re.I)
+    return _WORDS[(word[1] or word[2]).lower()] if word else None

@@ -1,0 +1,87 @@
+"""The tools node: guards, then approval, then the calls."""
+
+import asyncio
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, cast
+
+from langchain_core.messages import AIMessage, ToolCall, ToolMessage
+from langgraph.config import get_config
+
+from agent.checklist.progress import Progress
+from agent.guards import coach, mail, repeats
+from agent.guards.objection import Objection
+from agent.nodes import approval
+from agent.nodes.run import Run
+from agent.prompts import guards as guards_say
+from agent.prompts import tools as say
+from agent.tools.running import not_run, run_tool
+from agent.words import addresses
+
+
+async def act(run: Run) -> dict[str, Any]:
+    calls = cast(AIMessage, run.state["messages"][-1]).tool_calls
+    progress = run.progress()
+    results: dict[int, ToolMessage] = {}
+    faults = []
+    for index, call in enumerate(calls):
+        before = [calls[i] for i in range(index) if i not in results]
+        raised = (o for o in _objections(call, before, progress, run) if not o.was_raised(progress))
+        if objection := next(raised, None):
+            results[index] = objection.observation(call)
+            faults.append(objection.fault)
+
+    # A resumed node starts again from its top, so every question comes before any call.
+    asking = [i for i, call in enumerate(calls) if i not in results and approval.is_needed(call, run)]
+    decided = approval.ask([calls[i] for i in asking], run) if asking else []
+    decisions = dict(zip(asking, decided, strict=True))
+
+    def has_effect(index: int) -> bool:
+        return calls[index]["name"] in {"email", *run.equipment.actions}
+
+    # Neighbours without side effects run together. Side effects keep their order.
+    pending = [index for index in range(len(calls)) if index not in results]
+    for is_serial, group in groupby(pending, has_effect):
+        indexes = list(group)
+        for batch in [[i] for i in indexes] if is_serial else [indexes]:
+            outcomes = await asyncio.gather(*(_carry_out(calls[i], decisions.get(i), run) for i in batch))
+            results |= dict(zip(batch, outcomes, strict=True))
+    return {
+        "messages": [results[index] for index in range(len(calls))],
+        "absorbed": [*run.state.get("absorbed", []), *faults],
+        "usage": run.meter.total,
+    }
+
+
+def _objections(
+    call: ToolCall, before: Sequence[ToolCall], progress: Progress, run: Run
+) -> Iterator[Objection]:
+    # A person's no, and a mail that may have gone, hold whichever guards are on.
+    to = set(addresses(str(call["args"].get("recipient"))))
+    for earlier in progress.calls:
+        if earlier.tool == call["name"] and (to & set(earlier.recipients) or not to):
+            if earlier.outcome == "rejected":
+                yield Objection("loop", guards_say.ALREADY_REJECTED)
+            elif earlier.outcome == "unknown":
+                yield Objection("loop", guards_say.MAYBE_SENT)
+    if "mail" in run.settings.guards and "email" not in run.equipment.own:
+        yield from mail.objections(call, before, progress)
+    if "repeats" in run.settings.guards:
+        yield from repeats.objections(call, before, progress)
+    if run.is_coached:
+        yield from coach.objections(call, before, progress)
+
+
+async def _carry_out(call: ToolCall, decision: approval.Decision | None, run: Run) -> ToolMessage:
+    if call["name"] not in run.tools:  # The settings can change while a run is paused.
+        return not_run(call, say.FAILED.format(reason="this tool is switched off"), "failed")
+    if decision and decision.args is None:
+        return not_run(call, say.REJECTED.format(reason=decision.message), "rejected")
+    args = decision.args if decision and decision.args is not None else call["args"]
+    tool = run.equipment.tools[call["name"]]
+    result = await run_tool(tool, {**call, "args": args}, run.workspace, get_config())
+    if args != call["args"]:
+        changed = json.dumps(args, ensure_ascii=False)
+        result.content = say.EDITED.format(arguments=changed, result=result.text)
+    return result

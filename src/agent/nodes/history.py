@@ -1,0 +1,98 @@
+"""The thread as a model may see it: whole, in order, and within its context."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
+
+from agent.checklist.calls import FILLER_PREFIX, turn_start
+from agent.prompts import tools as say
+from agent.tools.running import not_run
+from agent.words import estimate_tokens
+
+_OVERHEAD = 12  # Tokens for a message's role and labels.
+_SHORTEST = 120  # Characters that an observation always keeps.
+
+
+class TooLong(ValueError):
+    pass
+
+
+def history(
+    messages: Sequence[AnyMessage], notes: Mapping[str, str], views: Mapping[str, str], room: int
+) -> list[AnyMessage]:
+    """`room` is in tokens. Left to a server, an overflow drops the oldest message: the task."""
+    start = turn_start(messages)
+    system = [m for m in messages[:start] if isinstance(m, SystemMessage)]
+    earlier = list(_repaired([m for m in messages[:start] if not isinstance(m, SystemMessage)]))
+    current: list[AnyMessage] = []
+    for message in _repaired(messages[start:]):
+        key = message.id or ""
+        current.append(_with_text(message, views[key]) if key in views else message)
+        current += [HumanMessage(notes[key])] if key in notes else []
+    room -= _size(system)
+    if _size(earlier) + _size(current) <= room:
+        return [*system, *earlier, *current]
+    current = _squeezed(current, room)
+    return [*system, *_latest_turns(earlier, room - _size(current)), *current]
+
+
+def _repaired(messages: Sequence[AnyMessage]) -> Iterator[AnyMessage]:
+    """Gives every call its result. Providers refuse a history in which one lacks it."""
+    for position, message in enumerate(messages):
+        if isinstance(message, ToolMessage):
+            continue
+        yield message
+        if isinstance(message, AIMessage) and message.tool_calls:
+            results = {}
+            for index in range(position + 1, len(messages)):
+                if not isinstance(result := messages[index], ToolMessage):
+                    break
+                if not (result.id or "").startswith(FILLER_PREFIX):
+                    results[result.tool_call_id] = result
+            for call in message.tool_calls:
+                yield results.get(call["id"] or "") or not_run(call, say.UNANSWERED, "unknown")
+
+
+def _squeezed(turn: list[AnyMessage], room: int) -> list[AnyMessage]:
+    """Halves the longest observations until the turn fits. The request is never cut."""
+    limit = max((len(m.text) for m in turn if isinstance(m, ToolMessage)), default=0)
+    fitted = turn
+    while _size(fitted) > room:
+        if limit <= _SHORTEST:
+            raise TooLong(f"it needs about {_size(fitted):,} tokens, and there is room for {room:,}")
+        limit = max(_SHORTEST, limit * 2 // 3)
+        fitted = [_clipped(message, limit) for message in turn]
+    return fitted
+
+
+def _latest_turns(earlier: list[AnyMessage], room: int) -> list[AnyMessage]:
+    kept: list[AnyMessage] = []
+    end = len(earlier)
+    for start in reversed(range(end)):
+        if isinstance(earlier[start], HumanMessage):
+            turn = [_clipped(message, 3 * _SHORTEST) for message in earlier[start:end]]
+            if (room := room - _size(turn)) < 0:
+                break
+            kept, end = turn + kept, start
+    return kept
+
+
+def _clipped(message: AnyMessage, limit: int) -> AnyMessage:
+    if not isinstance(message, ToolMessage) or (extra := len(message.text) - limit) <= 0:
+        return message
+    return _with_text(message, message.text[:limit] + say.CLIPPED.format(count=extra))
+
+
+def _with_text(message: AnyMessage, text: str) -> AnyMessage:
+    return message.model_copy(update={"content": text})
+
+
+def _size(messages: Sequence[AnyMessage]) -> int:
+    size = 0
+    for message in messages:
+        size += _OVERHEAD + estimate_tokens(message.text)
+        if isinstance(message, AIMessage) and message.tool_calls:
+            steps = [message.additional_kwargs.get("thought"), *(c["args"] for c in message.tool_calls)]
+            size += _OVERHEAD + estimate_tokens(json.dumps(steps, ensure_ascii=False))
+    return size

@@ -1,0 +1,110 @@
+"""The model node: one turn of the model, and the check of an answer before it ends the run."""
+
+from functools import cache
+from typing import Any
+
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
+
+from agent.checklist.progress import Progress
+from agent.guards import audit, coach, repeats, rulings
+from agent.models.errors import ModelError
+from agent.nodes import endings
+from agent.nodes.history import TooLong, history
+from agent.nodes.run import Run
+from agent.notices import notice
+from agent.prompts.coach import EXAMPLES
+from agent.words import estimate_tokens
+
+_FORMAT_TOKENS = 150
+_REPLY_TOKENS = 512
+
+
+async def think(run: Run) -> dict[str, Any]:
+    steps, progress = run.state.get("steps", 0), run.progress()
+    update: dict[str, Any] = {"steps": steps + 1}
+    if steps >= run.settings.max_steps:
+        return endings.stopped("step_limit", notice("step limit", progress.chinese, steps=steps), progress)
+    if "repeats" in run.settings.guards and repeats.is_stuck(progress):
+        return endings.stopped("step_limit", notice("looping", progress.chinese), progress)
+    try:
+        update |= await _take_step(run, progress)
+    except ModelError as error:
+        update |= endings.stopped("model_error", str(error), progress) | {"error": error.kind}
+    update["absorbed"] = [*run.state.get("absorbed", []), *update.get("absorbed", [])]
+    update["checklist"] = run.progress(update.get("verdicts")).checklist()
+    return update | {"usage": run.meter.total}
+
+
+async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
+    state, audited = run.state, "audit" in run.settings.guards
+    latest = state["messages"][-1].id or ""
+    notes, views = dict(state.get("notes", {})), dict(state.get("views", {}))
+    update: dict[str, Any] = {"notes": notes, "views": views}
+    advice = coach.Advice()
+    if run.is_coached:
+        advised = state.get("advised", [])
+        if advised and (view := coach.view(progress, advised[-1])):
+            views.setdefault(latest, view)
+        advice = coach.advise(progress, run.tools, advised)
+        if advice.needs_ruling:
+            update["verdicts"] = await rulings.settle(progress, run.helper or run.model)
+            progress = run.progress(update["verdicts"])
+            advice = coach.advise(progress, run.tools, advised)
+        update["advised"] = [*advised, advice.step]
+        if advice.report:
+            return update | endings.answered(AIMessage(advice.report), advice.report, progress, audited)
+        _add_note(notes, latest, advice.note)
+
+    may_revise = progress.saved or (audited and audit.may_revise(progress))
+    reply = await run.model.step(
+        _prompt(run, notes, views),
+        list(run.tools.values()),
+        helper=run.helper,
+        schema=advice.schema,
+        quiet=bool(may_revise or (run.is_coached and progress.calls)),
+    )
+    faults = update["absorbed"] = list(reply.response_metadata.get("absorbed", []))
+    if reply.tool_calls:
+        return update | {"messages": [reply]}
+
+    if audited:
+        update["verdicts"] = await rulings.settle(progress, run.helper or run.model, required_only=True)
+        progress, reminders = run.progress(update["verdicts"]), state.get("reminders", 0)
+        has_steps_left = state.get("steps", 0) + 1 < run.settings.max_steps
+        if has_steps_left and (reminder := audit.reminder(reply.text, progress, reminders)):
+            # The held-back answer stays out of the thread: it may claim what never happened.
+            _add_note(notes, latest, reminder)
+            faults += ["skipped_step", *audit.verdict(reply.text, progress).faults]
+            return update | {"reminders": reminders + 1}
+    text = coach.checked(reply.text, progress) if run.is_coached else reply.text
+    ending = endings.answered(reply, text, progress, audited)
+    return update | ending | {"absorbed": faults + ending["absorbed"]}
+
+
+def _add_note(notes: dict[str, str], message_id: str, note: str) -> None:
+    if note:
+        notes[message_id] = f"{notes.get(message_id, '')}\n\n{note}".strip()
+
+
+def _prompt(run: Run, notes: dict[str, str], views: dict[str, str]) -> list[AnyMessage]:
+    opening: list[AnyMessage] = [SystemMessage(run.settings.system_prompt)]
+    opening += _examples() if run.is_coached else []
+    fixed = [message.text for message in opening] + [spec.manual for spec in run.tools.values()]
+    spec = run.model.spec
+    room = spec.context - _REPLY_TOKENS - _FORMAT_TOKENS - sum(map(estimate_tokens, fixed))
+    try:
+        return opening + history(run.state["messages"], notes, views, room)
+    except TooLong as error:
+        advice = "Shorten it, or set ANYREACT_CONTEXT_TOKENS if the server's context is larger."
+        raise ModelError("refused", f"The request is too long for {spec.id}: {error}. {advice}") from None
+
+
+@cache
+def _examples() -> list[AnyMessage]:
+    messages: list[AnyMessage] = []
+    for seen, step in EXAMPLES:
+        reply = AIMessage(step.get("answer", ""))
+        if "action" in step:
+            reply.tool_calls = [{"name": step["action"], "args": step["action_input"], "id": None}]
+        messages += [HumanMessage(seen), reply]
+    return messages

@@ -1,0 +1,44 @@
+"""What a thread holds. All but `messages` and `world` start afresh with each request."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.message import add_messages
+from typing_extensions import TypedDict
+
+from agent.models.usage import Usage
+
+Status = Literal["done", "incomplete", "step_limit", "model_error"]
+
+
+class Conversation(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class Input(Conversation):
+    world: NotRequired[dict[str, Any] | None]
+    """A closed world for evaluation, where the operator allows those."""
+
+
+class Output(Conversation, total=False):
+    status: Status | None
+    """None until the run ends."""
+    error: str | None
+    """With `model_error`: `outage`, `auth`, `refused` or `unreadable`."""
+    model: str
+    usage: Usage
+    absorbed: list[str]
+    """The model's faults that the harness caught."""
+    checklist: list[dict[str, str]]
+    """The actions that the request asks for, each with its state."""
+
+
+class State(Input, Output, total=False):
+    steps: int
+    reminders: int
+    verdicts: dict[str, bool | None]
+    advised: list[int]
+    notes: dict[str, str]
+    """By message id, what the guards told the model after it. Kept so that prompts only grow."""
+    views: dict[str, str]
+    """By message id, the part of an observation that a small model was shown."""
