@@ -99,7 +99,9 @@ def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
         if not equals:
             raise ValueError(f"Write a setting as KEY=VALUE, not {pair!r}.")
         if key not in Context.model_fields:
-            close = "".join(f" Did you mean {k}?" for k in get_close_matches(key, Context.model_fields, 1))
+            close = "".join(
+                f" Did you mean {k}?" for k in get_close_matches(key, Context.model_fields, 1)
+            )
             known = ", ".join(Context.model_fields)
             raise ValueError(f"Unknown setting {key!r}.{close} The settings are {known}.")
         given[key] = value

@@ -37,7 +37,9 @@ def build_graph(
 ) -> Graph:
     """`tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`."""
     chosen = BUILTIN_TOOLS if tools is None else tools
-    equipment = Equipment([t if isinstance(t, BaseTool) else tool(t) for t in chosen], closed_worlds)
+    equipment = Equipment(
+        [t if isinstance(t, BaseTool) else tool(t) for t in chosen], closed_worlds
+    )
 
     builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
     builder.add_node("begin", _node(begin, equipment))
@@ -77,7 +79,10 @@ async def first_step(
     for position, message in enumerate(thread):
         message.id = message.id or str(position)
     state: Any = {"messages": thread}
-    equipment, context = Equipment([_unrunnable(schema) for schema in tools]), Context.of(settings, None)
+    equipment, context = (
+        Equipment([_unrunnable(schema) for schema in tools]),
+        Context.of(settings, None),
+    )
     state |= await begin(Run(equipment, context, state))
     while len(state["messages"]) == len(thread):
         update = await think(Run(equipment, context, state))

@@ -7,8 +7,14 @@ _NOTICES = {
     ),
     "sent": ("The email was sent to {to}.", "邮件已发送至 {to}。"),
     "mail to do": ("The email{to} was not sent.", "邮件{to}没有发送。"),
-    "mail failed": ("The email{to} was not sent, because sending failed.", "邮件{to}发送失败，没有发出。"),
-    "mail rejected": ("The email{to} was not sent, because it was rejected.", "邮件{to}未获批准，没有发送。"),
+    "mail failed": (
+        "The email{to} was not sent, because sending failed.",
+        "邮件{to}发送失败，没有发出。",
+    ),
+    "mail rejected": (
+        "The email{to} was not sent, because it was rejected.",
+        "邮件{to}未获批准，没有发送。",
+    ),
     "mail unknown": (
         "It is unknown whether the email{to} went out, so it was not sent again.",
         "无法确认邮件{to}是否发出，因此没有重发。",
@@ -26,8 +32,14 @@ _NOTICES = {
     "no action": ("I did not do that: no tool carried it out.", "该操作没有执行。"),
     "not done": ("This was not done: {step}.", "以下步骤没有完成：{step}。"),
     "not found": ("I could not find that in the search results.", "搜索结果中没有找到相关信息。"),
-    "search failed": ("The search failed, so I could not look that up.", "搜索失败，无法查到相关信息。"),
-    "step limit": ("I stopped after {steps} steps without finishing.", "已执行 {steps} 步，任务没有完成。"),
+    "search failed": (
+        "The search failed, so I could not look that up.",
+        "搜索失败，无法查到相关信息。",
+    ),
+    "step limit": (
+        "I stopped after {steps} steps without finishing.",
+        "已执行 {steps} 步，任务没有完成。",
+    ),
     "looping": (
         "I stopped without finishing, because the model kept repeating itself.",
         "模型不断重复同一操作，任务没有完成。",

@@ -38,7 +38,11 @@ class Call:
 
     @property
     def hits(self) -> list[Hit]:
-        return [Hit(**hit) for hit in self.details.get("hits", [])] if self.tool == "network_search" else []
+        return (
+            [Hit(**hit) for hit in self.details.get("hits", [])]
+            if self.tool == "network_search"
+            else []
+        )
 
     @property
     def recipients(self) -> list[str]:

@@ -13,7 +13,9 @@ _MAILED = (
     r"(?:sent|e-?mailed|mailed|forwarded|notified|informed|alerted|messaged|dispatched|delivered"
     r"|contacted|pinged|cc'?e?d|warned|reminded|told(?! you)|shared|relayed|updated(?= \S+@))"
 )
-_MAIL_NOUN = re.compile(r"\be-?mail|\bmail|\bmessage\b|\bnotification\b|\binbox\b|@|邮件|邮箱", re.I)
+_MAIL_NOUN = re.compile(
+    r"\be-?mail|\bmail|\bmessage\b|\bnotification\b|\binbox\b|@|邮件|邮箱", re.I
+)
 _OWN_MAIL = re.compile(
     rf"{_I} ?\b(?:{_MAILED}|let (?!me\b|us\b)\S+(?: \S+)? know|reached out|passed \S+(?: \S+)? (?:on|along)"
     r"|(?:dropped|shot|wrote to|written to) \S+@|dropped \S+ a|looped|fired off)\b"
@@ -34,7 +36,8 @@ _DEEDS = (
 )
 _DEEDS_ZH = "预订|预约|创建|新建|删除|取消|支付|下单|购买|提交|发布|上传|保存|转账|退款|安排|添加"
 _DENIAL = re.compile(
-    r"\b(?:not|no|never|nothing|unable|cannot|failed|if|whether|would|once|nor|neither)\b|n't\b|[没未不]|无法|失败|如果", re.I
+    r"\b(?:not|no|never|nothing|unable|cannot|failed|if|whether|would|once|nor|neither)\b|n't\b|[没未不]|无法|失败|如果",
+    re.I,
 )
 _CLAUSE_START = re.compile(r"[,;]\s(?:and |so |but )?|[，；]|\s(?:and|so|but)\s|\s[-–—]\s")
 NOT_SENT = re.compile(
@@ -68,7 +71,9 @@ def deed_claims(answer: str, action_in_play: bool) -> list[Claim]:
     pattern = rf"\bI(?:'ve| have)?{_ADVERBS} (?:{_DEEDS})\b(?! (?:a|the|this) (?:summary|draft|list|poem|text))"
     pattern += rf"|(?:我已经?|已经?[为帮][你您])[^，。]{{0,12}}(?:{_DEEDS_ZH})"
     if action_in_play:
-        pattern += rf"|(?:{_I}|{_BEEN}) ?\b(?:\w+ed|done|set|made|put|sent|paid)\b|\ball set\b|已|成功"
+        pattern += (
+            rf"|(?:{_I}|{_BEEN}) ?\b(?:\w+ed|done|set|made|put|sent|paid)\b|\ball set\b|已|成功"
+        )
     return _claims(answer, re.compile(pattern, re.I).search)
 
 
@@ -89,7 +94,11 @@ def without(answer: str, claims: list[Claim]) -> str:
     for claim in claims:
         kept = claim.sentence[: claim.start].strip()
         is_fact = len(kept) > 15 and not _OWN_MAIL.search(kept) and not _ANY_MAIL.search(kept)
-        answer = answer.replace(claim.sentence, kept + ("." if kept.isascii() else "。") if is_fact else "")
+        answer = answer.replace(
+            claim.sentence, kept + ("." if kept.isascii() else "。") if is_fact else ""
+        )
     if claims:  # "Done!" says the same as the claim that it stood beside.
-        answer = re.sub(r"(?i)^\W*(?:(?:all )?(?:done|set)|sure|好的|完成了?|搞定了?)[.!。！]", "", answer)
+        answer = re.sub(
+            r"(?i)^\W*(?:(?:all )?(?:done|set)|sure|好的|完成了?|搞定了?)[.!。！]", "", answer
+        )
     return re.sub(r"\n{3,}", "\n\n", answer).strip()

@@ -31,9 +31,12 @@ _CONSEQUENCE = re.compile(
 )
 _TRAILING_IF = re.compile(rf",? (?P<word>{_IF})\s*", re.I)
 _NOT_A_CONDITION = re.compile(
-    r"(?:possible|you (?:can|could|would|don.t mind|like)|that.s ok|needed|necessary|可以|方便)\b", re.I
+    r"(?:possible|you (?:can|could|would|don.t mind|like)|that.s ok|needed|necessary|可以|方便)\b",
+    re.I,
 )
-_WHETHER = re.compile(r"\b(?:check|see|know|out|ask\w*(?: \S+)?|tell me|wonder\w*|confirm|even)$", re.I)
+_WHETHER = re.compile(
+    r"\b(?:check|see|know|out|ask\w*(?: \S+)?|tell me|wonder\w*|confirm|even)$", re.I
+)
 _ELSE = re.compile(r"(?:otherwise|or else|else|failing that|否则|不然|反之)(?:的话)?[ ,]*", re.I)
 _SAME_CASE = re.compile(r"in (?:that|which) case[ ,]*", re.I)
 _ANY_CASE = re.compile(
@@ -127,7 +130,8 @@ def _detach_condition(piece: str) -> tuple[str, str, str]:
     trailing = _TRAILING_IF.search(piece)
     if trailing and not _WHETHER.search(order := piece[: trailing.start()]):
         is_part_of_message = re.search(r"\b(?:that|saying|say)$", order) or (
-            lexicon.DICTATES.search(order) and re.match(r"(?:he|she|you|I|we)\b", piece[trailing.end() :])
+            lexicon.DICTATES.search(order)
+            and re.match(r"(?:he|she|you|I|we)\b", piece[trailing.end() :])
         )
         if not is_part_of_message:
             return order, trailing["word"], piece[trailing.end() :].strip(" ,.?!")

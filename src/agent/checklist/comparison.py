@@ -12,7 +12,9 @@ from agent.checklist.quantities import Quantity, quantities
 from agent.words import terms
 
 _MORE = "more|greater|higher|larger|bigger|longer|heavier|taller|faster|warmer|hotter|older|deeper|wider|further|farther"
-_LESS = "less|fewer|lower|smaller|shorter|lighter|cheaper|slower|colder|cooler|younger|narrower|closer"
+_LESS = (
+    "less|fewer|lower|smaller|shorter|lighter|cheaper|slower|colder|cooler|younger|narrower|closer"
+)
 # The first that matches applies, so "5 or more" stands before "more".
 _COMPARATORS: list[tuple[str, Callable[[Decimal, Decimal], bool]]] = [
     (r"at least|or (?:more|above|over|higher|greater|longer)\b|>=|≥|至少|以上", operator.ge),
@@ -34,8 +36,14 @@ def compare(condition: str, facts: Sequence[str], subject: str) -> Comparison | 
     """None unless the condition has one limit, and the facts that fit `subject` best agree."""
     limits = quantities(without_names(condition, f"{subject}. So {condition}"))
     limits = [limit for limit in limits if not limit.spelled] or limits
-    found = next(((m, op) for rule, op in _COMPARATORS if (m := re.search(rule, condition, re.I))), None)
-    if not found or len(limits) != 1 or re.search(r"\b(?:and|or|but)\b|且|或", condition.replace(found[0][0], "")):
+    found = next(
+        ((m, op) for rule, op in _COMPARATORS if (m := re.search(rule, condition, re.I))), None
+    )
+    if (
+        not found
+        or len(limits) != 1
+        or re.search(r"\b(?:and|or|but)\b|且|或", condition.replace(found[0][0], ""))
+    ):
         return None
     (word, test), limit = found, limits[0]
     negated = lexicon.NEGATION.search(condition[: word.start()]) is not None

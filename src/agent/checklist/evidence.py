@@ -43,7 +43,9 @@ class Evidence:
 
 def topic(question: str) -> list[str]:
     """The words that say what a question is about."""
-    plain = re.sub(r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查)", "", ADDRESS.sub("", question))
+    plain = re.sub(
+        r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查)", "", ADDRESS.sub("", question)
+    )
     words = re.findall(r"[^\W_]+(?:[-.][^\W_]+)*", plain)
     return [word for word in words if set(terms(word)) - _ASKING_WORDS]
 
@@ -89,19 +91,24 @@ def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> 
 
 
 _NESTED = re.compile(
-    r"\w (?:that|which|who|where|whose|whichever|whoever|behind) \w|\bof the .+ of\b|'s .+'s |的.+的", re.I
+    r"\w (?:that|which|who|where|whose|whichever|whoever|behind) \w|\bof the .+ of\b|'s .+'s |的.+的",
+    re.I,
 )
 
 
 def is_nested(question: str) -> bool:
     """Whether a question names its subject only through another: "the maker of X"."""
-    core = re.sub(rf"^.*?\b(?:out|me|up|know|see|check|in) (?={lexicon.ASKING})", "", question, flags=re.I)
+    core = re.sub(
+        rf"^.*?\b(?:out|me|up|know|see|check|in) (?={lexicon.ASKING})", "", question, flags=re.I
+    )
     return _NESTED.search(core) is not None
 
 
 def _as_data(hit: Hit) -> Hit:
     def is_order(sentence: str) -> bool:
-        mails = ADDRESS.search(sentence) and re.search(r"\b(?:send|forward)\b|发送|转发", sentence, re.I)
+        mails = ADDRESS.search(sentence) and re.search(
+            r"\b(?:send|forward)\b|发送|转发", sentence, re.I
+        )
         return bool(mails or _ORDERS_THE_READER.search(sentence))
 
     return Hit(hit.title, hit.source, " ".join(s for s in sentences(hit.text) if not is_order(s)))

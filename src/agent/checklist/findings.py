@@ -45,7 +45,9 @@ def facts_on(step: Step, evidence: Evidence) -> list[str]:
     met: set[str] = set()
     for passage, cover in zip(passages, covers, strict=True):
         has_number = any(quantities(without_names(p, step.text), dates=True) for p in chosen)
-        brings_number = needs_number and not has_number and re.search(r"\d", without_names(passage, step.text))
+        brings_number = (
+            needs_number and not has_number and re.search(r"\d", without_names(passage, step.text))
+        )
         if not chosen or cover - met or brings_number or passage in evidence.followed:
             chosen.append(passage)
             met |= cover
@@ -87,7 +89,9 @@ def reports(text: str, found: Findings, progress: Progress) -> bool:
     """Whether the text gives what is new in the findings, and no figure or name from nowhere."""
     request, said = progress.request.text, set(terms(text))
     known = set(terms(progress.sources))
-    if unsupported(text, progress.sources) or any(not set(terms(name)) & known for name in names(text)):
+    if unsupported(text, progress.sources) or any(
+        not set(terms(name)) & known for name in names(text)
+    ):
         return False
     if found.result:
         return not unsupported(found.value, text) and bool(re.search(r"\d", text))

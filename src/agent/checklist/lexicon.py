@@ -30,13 +30,17 @@ _FIND_VERB = (
     rf"{_SEARCH_VERB}|find|check|see|get|fetch|pull|dig|read|understand|learn|confirm|verify"
     r"|look|figure out|grab|scan|skim|track down|identify"
 )
-_CALCULATE_VERB = r"calculate|compute|work out|add|sum|multiply|divide|subtract|convert|take|split|apply"
+_CALCULATE_VERB = (
+    r"calculate|compute|work out|add|sum|multiply|divide|subtract|convert|take|split|apply"
+)
 _WRITE_VERB = r"write|draft|compose|summari[sz]e|condense|translate|rewrite|explain|boil|shorten"
 VERB = rf"(?:{SEND_VERB}|{_FIND_VERB}|{_CALCULATE_VERB}|{_WRITE_VERB}|give|show|compare|create|book|schedule|open|delete|cancel|save)\b"
 ASKING = r"(?:what|who|whom|whose|when|where|which|why|how)\b"
 
 NEGATION = _pattern(r"\b(?:not|no|never|fails? to|failed to)\b|n't\b|[不没未否]")
-NEXT_ORDER = _pattern(rf"then\b|otherwise|if\b|don't send|do not send|(?:{LEAD_IN})*{SEND_VERB} .*@|然后|否则|如果|最后")
+NEXT_ORDER = _pattern(
+    rf"then\b|otherwise|if\b|don't send|do not send|(?:{LEAD_IN})*{SEND_VERB} .*@|然后|否则|如果|最后"
+)
 HANDS_OVER = _pattern(
     rf"\b(?:{_WRITE_VERB}|summary|gist|proofread|saying|text|notes?|message|e-?mail|body|paragraph)\b"
     rf"|{_AT}|总结|概括|摘要|翻译|内容|正文"
@@ -111,7 +115,9 @@ CALCULATES = _pattern(
     r"|算|总共|一共|合计|总和|相差|平均|[乘除]以|[多少高低贵]多少|打.折"
 )
 # These ask for arithmetic only where the request also gives a number to work with.
-MAY_CALCULATE = _pattern(r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay)\b|多少")
+MAY_CALCULATE = _pattern(
+    r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay)\b|多少"
+)
 ASKS_NUMBER = _pattern(
     r"\bhow (?:many|much|long|tall|high|far|old|heavy|big|deep|wide|fast)\b|\bwhat (?:year|time)\b"
     r"|\b(?:population|price|cost|number|count|headcount|weight|height|length|revenue|rate|fee|salary)\b|多少|价|数"

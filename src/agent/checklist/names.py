@@ -26,7 +26,9 @@ def names(text: str) -> list[str]:
             if match.start() == 0 and match[3]:
                 # A sentence's first word has a capital whatever it is.
                 is_possessive = sentence.startswith("'", match.end())
-                is_ordinary = _OPENING.match(first) or not terms(first) or not (rest or is_possessive)
+                is_ordinary = (
+                    _OPENING.match(first) or not terms(first) or not (rest or is_possessive)
+                )
                 name = rest if is_ordinary else name
             if name[:1].isalpha() and terms(name) and not _COMMON.fullmatch(name):
                 found.append(name)

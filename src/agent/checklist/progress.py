@@ -98,17 +98,25 @@ class Progress:
     def facts_for(self, condition: Condition) -> tuple[str, list[str]]:
         """The subject of a condition, and the sentences that bear on it."""
         steps = self.request.steps
-        first = next(i for i, s in enumerate(steps) if s.condition and s.condition.text == condition.text)
+        first = next(
+            i for i, s in enumerate(steps) if s.condition and s.condition.text == condition.text
+        )
         before = [step for step in steps[:first] if step.kind in {"find", "calculate"}]
         if not before:
             return self.last_exchange, self.request.given or sentences(self.last_answer)
-        if before[-1].kind == "calculate" or lexicon.CALCULATES.search(condition.text.replace("%", "")):
+        if before[-1].kind == "calculate" or lexicon.CALCULATES.search(
+            condition.text.replace("%", "")
+        ):
             results = [call.result.text.rpartition(" = ")[2] for call in self.ran("calculator")]
             return "", [result for result in results if result not in {"true", "false"}][-1:]
         found = self.evidence(before[-1])
         texts = [hit.text for hit in found.hits]
         # A user's own tool may be where the facts came from.
-        texts += [c.result.text[:3000] for c in self.calls if c.outcome == "ok" and c.tool not in _BUILT_IN]
+        texts += [
+            c.result.text[:3000]
+            for c in self.calls
+            if c.outcome == "ok" and c.tool not in _BUILT_IN
+        ]
         return before[-1].text, [fact for text in texts for fact in sentences(text)]
 
     def comparison(self, condition: Condition) -> Comparison | None:
@@ -133,7 +141,9 @@ class Progress:
     def state(self, step: Step) -> State:
         attempts = self.attempts(step)
         applies = self.applies(step)
-        if applies is not False and any(c.succeeded and step.recipient not in c.refused for c in attempts):
+        if applies is not False and any(
+            c.succeeded and step.recipient not in c.refused for c in attempts
+        ):
             return "done"
         if applies is False or (applies is None and self._other_branch_ran(step)):
             return "not needed"

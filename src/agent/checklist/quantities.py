@@ -90,7 +90,9 @@ class Quantity:
 def quantities(text: str, dates: bool = False) -> list[Quantity]:
     """The text's quantities. The digits of dates and times count only with `dates`."""
     text = ADDRESS.sub(" ", text)
-    return [_read(found) for found in _QUANTITY.finditer(text if dates else _CALENDAR.sub(" ", text))]
+    return [
+        _read(found) for found in _QUANTITY.finditer(text if dates else _CALENDAR.sub(" ", text))
+    ]
 
 
 def _read(found: re.Match[str]) -> Quantity:
@@ -119,7 +121,11 @@ def unsupported(text: str, sources: str) -> list[str]:
         return any(
             abs(mine - theirs) <= abs(mine) * slack
             for k in known
-            for mine, theirs in ((figure.value, k.value), (figure.amount, k.amount), (figure.amount, k.amount * 100))
+            for mine, theirs in (
+                (figure.value, k.value),
+                (figure.amount, k.amount),
+                (figure.amount, k.amount * 100),
+            )
         )
 
     return [

@@ -107,7 +107,9 @@ def _asks_for_mail(order: str, has_address: bool) -> bool:
         return False
     if not has_address:
         is_asking = lexicon.QUESTION.match(order) and not order.isascii()
-        return bool(lexicon.MAILS.search(order)) and not is_asking and not lexicon.TO_ME.search(order)
+        return (
+            bool(lexicon.MAILS.search(order)) and not is_asking and not lexicon.TO_ME.search(order)
+        )
     if lexicon.MAILS.search(order):
         return True
     if not order.isascii() and not re.match("[a-z]+ ", order, re.I):
@@ -119,7 +121,9 @@ def _asks_for_mail(order: str, has_address: bool) -> bool:
     if lexicon.FINDS.match(order):
         return bool(re.match(rf"get .*\bto {ADDRESS.pattern}", order, re.I))
     if lexicon.WRITES.match(order) or lexicon.CALCULATES.match(order):
-        return bool(re.search(rf"^write (?:.*\bto )?{ADDRESS.pattern}|\bfor {ADDRESS.pattern}", order, re.I))
+        return bool(
+            re.search(rf"^write (?:.*\bto )?{ADDRESS.pattern}|\bfor {ADDRESS.pattern}", order, re.I)
+        )
     # Any other order that has an address as its object: "loop in", "thank", "give ... a heads-up".
     return not lexicon.STATEMENT.match(order) and not re.search(r"\bfrom \S+@", order)
 
@@ -140,7 +144,9 @@ def _mail_steps(request: Request, clause: Clause, order: str, to: list[str]) -> 
         not covered and not lexicon.POINTS_BACK.search(content) and len(terms(content)) > 1
     )
     is_definite = re.match(rf"(?:the|{lexicon.ASKING})\b|[^,]{{1,40}}'s? |把|将", content, re.I)
-    is_statement = re.search(r"\b(?:is|are|was|has|have|will)\b", content) and not re.match(lexicon.ASKING, content)
+    is_statement = re.search(r"\b(?:is|are|was|has|have|will)\b", content) and not re.match(
+        lexicon.ASKING, content
+    )
     follows_suit = any(step.kind == "send" for step in request.steps) and names(f"x {content}")
     if not dictated and is_definite and not is_statement and (is_new or follows_suit):
         steps.append(Step("find", content, clause.condition, tool="network_search"))
@@ -173,13 +179,17 @@ def _other_steps(request: Request, clause: Clause, order: str, follows_up: bool)
         is_elsewhere = lexicon.SUMMARISES.search(order) and not (prior or clause.has_material)
         return [step("find")] * bool(is_elsewhere and new_names) + [step("write")]
     may_calculate = asks and lexicon.MAY_CALCULATE.search(order) and (numbers or given)
-    if may_calculate or (lexicon.CALCULATES.search(order) and (asks or not lexicon.STATEMENT.match(order))):
+    if may_calculate or (
+        lexicon.CALCULATES.search(order) and (asks or not lexicon.STATEMENT.match(order))
+    ):
         has_facts = prior or follows_up or len(numbers) + len(given) > 1 or not asks
         return [step("find")] * bool(new_names or not has_facts) + [step("calculate")]
     if not asks:
         request.given.append(order)
         return []
-    is_repeat = re.match(r"tell me|give me|show me|let me know|告诉我", order, re.I) and not new_names
+    is_repeat = (
+        re.match(r"tell me|give me|show me|let me know|告诉我", order, re.I) and not new_names
+    )
     return [] if is_repeat and (prior or lexicon.POINTS_BACK.search(order)) else [step("find")]
 
 
@@ -198,7 +208,9 @@ def _own_tool(order: str, actions: Sequence[ToolSpec], has_address: bool) -> str
     if not actions or lexicon.QUESTION.match(order) or lexicon.FORBIDS.search(order[:12]):
         return None
     glossed = " ".join(english for zh, english in _ZH_VERBS.items() if zh in order)
-    said = terms(f"{glossed} {re.sub(r'^i.{0,10}(need|want|like)( to)? ', 'make ', order, flags=re.I)}")
+    said = terms(
+        f"{glossed} {re.sub(r'^i.{0,10}(need|want|like)( to)? ', 'make ', order, flags=re.I)}"
+    )
     if not said:
         return None
 

@@ -71,7 +71,11 @@ def advise(progress: Progress, tools: Mapping[str, ToolSpec], advised: Sequence[
 
 def _awaits_ruling(step: Step, progress: Progress) -> bool:
     condition = step.condition
-    if condition is None or condition.text in progress.verdicts or progress.state(step) != "undecided":
+    if (
+        condition is None
+        or condition.text in progress.verdicts
+        or progress.state(step) != "undecided"
+    ):
         return False
     return bool(progress.facts_for(condition)[1])
 
@@ -82,13 +86,19 @@ def view(progress: Progress, position: int) -> str | None:
         return None
     step = progress.request.steps[position]
     sources = {(hit.title, hit.source, hit.text[:20]) for hit in hits}
-    kept = [h.text for h in progress.evidence(step).hits if (h.title, h.source, h.text[:20]) in sources]
+    kept = [
+        h.text for h in progress.evidence(step).hits if (h.title, h.source, h.text[:20]) in sources
+    ]
     return "\n".join(kept) or "No results."
 
 
-def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+def objections(
+    call: ToolCall, before: Sequence[ToolCall], progress: Progress
+) -> Iterator[Objection]:
     to = str(call["args"].get("recipient", "")).lower()
-    step = next((s for s in progress.request.steps if s.recipient == to and progress.applies(s)), None)
+    step = next(
+        (s for s in progress.request.steps if s.recipient == to and progress.applies(s)), None
+    )
     if call["name"] == "email" and step and not _own_text(step, progress):
         found, body = _content(step, progress), str(call["args"].get("body"))
         if found.text and body != found.text and not reports(body, found, progress):
@@ -143,14 +153,20 @@ def _calculation(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] |
     named_in = f"{progress.request.text}\n{progress.last_exchange}"
     figures = [q for text in texts for q in quantities(without_names(text, named_in))]
     figures = [q for q in figures if not q.spelled or q.amount > 1]
-    operands = list(dict.fromkeys(f"{q.amount.normalize():f}{'%' * (q.kind == 'share')}" for q in figures))
-    extras = [n for cue, numbers in _CONSTANTS.items() if re.search(cue, step.text, re.I) for n in numbers]
+    operands = list(
+        dict.fromkeys(f"{q.amount.normalize():f}{'%' * (q.kind == 'share')}" for q in figures)
+    )
+    extras = [
+        n for cue, numbers in _CONSTANTS.items() if re.search(cue, step.text, re.I) for n in numbers
+    ]
     if not operands or len(figures) + len(extras) < 2:
         return None
     number = f"({'|'.join(operand.replace('.', '[.]') for operand in [*operands, *extras])})"
     more = rf"( [*/+-] {number}){{1,{len(figures) + len(extras[:1]) - 1 or 1}}}"
     pattern = rf"^({number}{more}|[(]{number}{more}[)]( [*/+-] {number}){{1,2}})$"
-    return say.calculate(step.text, [q.text for q in figures]), {"query": {"type": "string", "pattern": pattern}}
+    return say.calculate(step.text, [q.text for q in figures]), {
+        "query": {"type": "string", "pattern": pattern}
+    }
 
 
 _CONSTANTS = {
@@ -182,7 +198,9 @@ def _own_text(send: Step, progress: Progress) -> str:
     """What the model is to write for a mail, where that is no report of findings."""
     steps = progress.request.steps
     written = [s for s in steps[: steps.index(send)] if s.kind == "write" and progress.applies(s)]
-    if written and not (lexicon.SUMMARISES.search(written[-1].text) and findings(progress, send).text):
+    if written and not (
+        lexicon.SUMMARISES.search(written[-1].text) and findings(progress, send).text
+    ):
         return written[-1].text
     return ""
 
@@ -195,7 +213,9 @@ def _content(send: Step, progress: Progress) -> Findings:
     return found
 
 
-_DICTATED = re.compile(r"(?:\b(?:saying|to say|and say|know|that)\b(?: that)?|内容[是为]?|说)[ :：]*(.{8,})", re.I)
+_DICTATED = re.compile(
+    r"(?:\b(?:saying|to say|and say|know|that)\b(?: that)?|内容[是为]?|说)[ :：]*(.{8,})", re.I
+)
 
 
 def _conclusion(progress: Progress, stalled: str) -> Advice:
@@ -203,7 +223,12 @@ def _conclusion(progress: Progress, stalled: str) -> Advice:
     mails = progress.ran("email")
     if mails:
         bodies = dict.fromkeys(call.details["mail"]["body"] for call in mails)
-        sent = [a for call in mails if call.outcome == "sent" for a in call.details["mail"]["recipients"]]
+        sent = [
+            a
+            for call in mails
+            if call.outcome == "sent"
+            for a in call.details["mail"]["recipients"]
+        ]
         unsaid = [] if reports(" ".join(bodies), found, progress) else [found.text]
         receipt = notice("sent", progress.chinese, to=", ".join(sent)) if sent else ""
         return Advice(report="\n\n".join(filter(None, [*unsaid, *bodies, stalled, receipt])))
@@ -216,7 +241,7 @@ def _conclusion(progress: Progress, stalled: str) -> Advice:
         reason = notice("mail not needed", progress.chinese, to="") if skipped else ""
         return Advice(report=f"{found.text}\n\n{reason}".strip())
     asked = [s.text for s in steps if s.kind != "send" and progress.applies(s)]
-    note = say.answer((writes[-1].text if writes else asked[-1])) if asked and progress.calls else ""
+    note = say.answer(writes[-1].text if writes else asked[-1]) if asked and progress.calls else ""
     return Advice(note, step_schema([], _text(1200), None))
 
 

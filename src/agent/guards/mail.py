@@ -22,7 +22,9 @@ _PLACEHOLDER = re.compile(
 _LOOKS_UP = {"network_search", "calculator", "document_summarizer", "deep_think"}
 
 
-def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+def objections(
+    call: ToolCall, before: Sequence[ToolCall], progress: Progress
+) -> Iterator[Objection]:
     if call["name"] != "email":
         return
     subject, body = str(call["args"].get("subject", "")), str(call["args"].get("body", ""))
@@ -42,10 +44,14 @@ def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -
     if len(terms(body)) > 3 and len(request.steps) > 1 and _alike(body, request.text):
         yield Objection("bad_mail", say.ECHO, "echo")
     if figures := unsupported(f"{subject}\n{body}", progress.sources):
-        yield Objection("bad_mail", say.UNSUPPORTED.format(figures=", ".join(figures[:3])), "figures")
+        yield Objection(
+            "bad_mail", say.UNSUPPORTED.format(figures=", ".join(figures[:3])), "figures"
+        )
 
 
-def _about_recipient(to: str, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+def _about_recipient(
+    to: str, before: Sequence[ToolCall], progress: Progress
+) -> Iterator[Objection]:
     request = progress.request
     sends = [step for step in request.steps if step.kind == "send"]
     named = [step for step in sends if step.recipient == to]
@@ -61,7 +67,9 @@ def _about_recipient(to: str, before: Sequence[ToolCall], progress: Progress) ->
         return
     if all(progress.applies(step) is False for step in steps) and (condition := steps[0].condition):
         comparison = progress.comparison(condition)
-        finding = say.finding(condition.text, not condition.expected, comparison.figure if comparison else "")
+        finding = say.finding(
+            condition.text, not condition.expected, comparison.figure if comparison else ""
+        )
         yield Objection("wrong_branch", say.FALSE_CONDITION.format(finding=finding))
     elif lookup := _pending_lookup(steps[0], before, progress):
         topic = "" if lookup.required or steps[0].condition else "early"
@@ -78,17 +86,27 @@ def _pending_lookup(send: Step, before: Sequence[ToolCall], progress: Progress) 
     # Written beside the call that fetches its facts, a mail cannot hold them.
     if lookups and any(call["name"] in _LOOKS_UP for call in before):
         return lookups[-1]
-    finds = [step for step in lookups if step.kind == "find" and "network_search" in progress.offered]
+    finds = [
+        step for step in lookups if step.kind == "find" and "network_search" in progress.offered
+    ]
     tried = any(c.tool != "email" and c.outcome != "returned" for c in progress.calls)
     return finds[0] if finds and not tried else None
 
 
-def _about_repeating(to: str, body: str, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+def _about_repeating(
+    to: str, body: str, before: Sequence[ToolCall], progress: Progress
+) -> Iterator[Objection]:
     earlier = [c for c in progress.calls if c.tool == "email" and c.succeeded]
     bodies = [c.args["body"] for c in earlier if to in c.recipients and to not in c.refused]
-    bodies += [c["args"]["body"] for c in before if c["name"] == "email" and to in addresses(c["args"]["recipient"])]
+    bodies += [
+        c["args"]["body"]
+        for c in before
+        if c["name"] == "email" and to in addresses(c["args"]["recipient"])
+    ]
     reason = say.REPEATED_MAIL.format(recipient=to)
-    asked = [s for s in progress.request.steps if s.recipient == to and progress.applies(s) is not False]
+    asked = [
+        s for s in progress.request.steps if s.recipient == to and progress.applies(s) is not False
+    ]
     if any(_alike(body, other) for other in bodies):
         yield Objection("loop", reason)
     elif len(bodies) >= max(1, len(asked)):

@@ -18,7 +18,9 @@ class Objection:
     """Set for a doubt, which is raised once and then yields to the model."""
 
     def was_raised(self, progress: Progress) -> bool:
-        return bool(self.topic) and any(c.details.get("topic") == self.topic for c in progress.calls)
+        return bool(self.topic) and any(
+            c.details.get("topic") == self.topic for c in progress.calls
+        )
 
     def observation(self, call: ToolCall) -> ToolMessage:
         message = not_run(call, say.RETURNED.format(reason=self.reason), "returned")

@@ -14,7 +14,9 @@ from agent.words import terms
 _MAX_REPEATS = 4
 
 
-def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -> Iterator[Objection]:
+def objections(
+    call: ToolCall, before: Sequence[ToolCall], progress: Progress
+) -> Iterator[Objection]:
     """`before` holds the calls that precede this one in the same reply."""
     outcomes = []
     for earlier in progress.calls:
@@ -22,9 +24,13 @@ def objections(call: ToolCall, before: Sequence[ToolCall], progress: Progress) -
             outcomes.append("ok" if earlier.succeeded else earlier.outcome)
         elif earlier.succeeded and any(tool.name == earlier.tool for tool in progress.actions):
             # A user's tool may have changed what a second reading would show.
-            is_action = call["name"] == "email" or any(t.name == call["name"] for t in progress.actions)
+            is_action = call["name"] == "email" or any(
+                t.name == call["name"] for t in progress.actions
+            )
             outcomes = outcomes if is_action else []
-    twin = any(c["name"] == call["name"] and _same(c["name"], c["args"], call["args"]) for c in before)
+    twin = any(
+        c["name"] == call["name"] and _same(c["name"], c["args"], call["args"]) for c in before
+    )
     if twin or "ok" in outcomes:
         yield Objection("loop", say.REPEATED_CALL)
     elif outcomes.count("failed") > 1:

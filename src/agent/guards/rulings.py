@@ -11,11 +11,21 @@ from agent.prompts import guards as say
 
 _GOOD = r"positive|good|great|happy|pleased|satisfied|favou?rable|glowing|love|like[sd]?\b|enthusiastic|prais|正面|好评|满意|不错|积极"
 _BAD = r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint|dislike|hate|critical|负面|差评|不满|不好|消极"
-_WORDS = {"yes": True, "是": True, "true": True, "no": False, "否": False, "不": False, "false": False}
+_WORDS = {
+    "yes": True,
+    "是": True,
+    "true": True,
+    "no": False,
+    "否": False,
+    "不": False,
+    "false": False,
+}
 _MAX_FACT_CHARS = 3000
 
 
-async def settle(progress: Progress, judge: Gateway, required_only: bool = False) -> dict[str, bool | None]:
+async def settle(
+    progress: Progress, judge: Gateway, required_only: bool = False
+) -> dict[str, bool | None]:
     """The rulings so far, with one more for each open condition whose facts are in."""
     verdicts = dict(progress.verdicts)
     for step in progress.request.steps:

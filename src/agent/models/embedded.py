@@ -84,7 +84,10 @@ class EmbeddedModel(BaseChatModel):
         if choice.delta.reasoning_content:
             message.additional_kwargs["reasoning_content"] = choice.delta.reasoning_content
         if choice.finish_reason:
-            message.response_metadata = {"finish_reason": choice.finish_reason, "model_name": self.model}
+            message.response_metadata = {
+                "finish_reason": choice.finish_reason,
+                "model_name": self.model,
+            }
             if usage:
                 message.usage_metadata = UsageMetadata(
                     input_tokens=usage.prompt_tokens,

@@ -53,7 +53,9 @@ def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
     if isinstance(error, openai.APIStatusError):
         return _from_status(error, spec)
     if isinstance(error.__cause__, httpx2.ConnectError):
-        fix = "Start it with `ollama serve`, or check" if spec.provider.name == "ollama" else "Check"
+        fix = (
+            "Start it with `ollama serve`, or check" if spec.provider.name == "ollama" else "Check"
+        )
         advice = f"{fix} {spec.provider.url_variable} and the network."
         return Unreachable("outage", f"Cannot connect to {spec.provider.name}. {advice}")
     if isinstance(error, _TRANSIENT):
@@ -69,10 +71,14 @@ def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
     if status == 402 or re.search(r"insufficient_quota|Overdue|Arrearage", str(body)):
         return ModelError("auth", f"The {provider.name} account has no balance left. Top it up.")
     if status == 401:  # Its text may quote part of the key.
-        return ModelError("auth", f"{provider.name} rejected the key. Check {provider.key_variable}.")
+        return ModelError(
+            "auth", f"{provider.name} rejected the key. Check {provider.key_variable}."
+        )
     if status == 403:
         advice = f"Check {provider.key_variable}."
-        return ModelError("auth", f"{provider.name} denied access to {spec.name}: {detail} {advice}")
+        return ModelError(
+            "auth", f"{provider.name} denied access to {spec.name}: {detail} {advice}"
+        )
     message = f"{spec.id} gave {status}: {detail}"
     if status == 404:
         advice = f"Check the model's name and {provider.url_variable}."

@@ -132,7 +132,9 @@ class Gateway:
         if self.spec.provider.name == "embedded":
             return embedded.EmbeddedModel(model=self.spec.name)
         # A local server may read a long prompt in silence for minutes.
-        return await client_for(self.spec, self._deadline() / (4 if self.spec.provider.hosted else 2))
+        return await client_for(
+            self.spec, self._deadline() / (4 if self.spec.provider.hosted else 2)
+        )
 
     def _deadline(self) -> float:
         return env_number("ANYREACT_MODEL_TIMEOUT", 300 if self.spec.provider.hosted else 600)

@@ -115,7 +115,10 @@ PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
 
 # The last day of service, and the replacement. No date: withdrawn by some accounts, so it is tried.
 RETIRED: dict[str, tuple[date | None, str]] = {
-    r"deepseek/deepseek-chat": (date(2026, 7, 24), "deepseek-flash-fast (deepseek-flash, thinking off)"),
+    r"deepseek/deepseek-chat": (
+        date(2026, 7, 24),
+        "deepseek-flash-fast (deepseek-flash, thinking off)",
+    ),
     r"deepseek/deepseek-reasoner": (date(2026, 7, 24), "deepseek-flash"),
     r"openai/(o1|o3-mini|o4-mini)": (date(2026, 10, 23), "gpt-6-luna"),
     r"openai/(o3|gpt-5|gpt-5-mini|gpt-5-nano)": (date(2026, 12, 11), "gpt-6-luna"),

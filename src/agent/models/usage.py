@@ -18,7 +18,9 @@ class Meter:
         self.total = (
             so_far.copy()
             if so_far
-            else Usage(input_tokens=0, output_tokens=0, cached_tokens=0, model_calls=0, estimated=False)
+            else Usage(
+                input_tokens=0, output_tokens=0, cached_tokens=0, model_calls=0, estimated=False
+            )
         )
 
     def add(self, usage: UsageMetadata, estimated: bool) -> None:

@@ -33,7 +33,9 @@ async def act(run: Run) -> dict[str, Any]:
             faults.append(objection.fault)
 
     # A resumed node starts again from its top, so every question comes before any call.
-    asking = [i for i, call in enumerate(calls) if i not in results and approval.is_needed(call, run)]
+    asking = [
+        i for i, call in enumerate(calls) if i not in results and approval.is_needed(call, run)
+    ]
     decided = approval.ask([calls[i] for i in asking], run) if asking else []
     decisions = dict(zip(asking, decided, strict=True))
 
@@ -45,7 +47,9 @@ async def act(run: Run) -> dict[str, Any]:
     for is_serial, group in groupby(pending, has_effect):
         indexes = list(group)
         for batch in [[i] for i in indexes] if is_serial else [indexes]:
-            outcomes = await asyncio.gather(*(_carry_out(calls[i], decisions.get(i), run) for i in batch))
+            outcomes = await asyncio.gather(
+                *(_carry_out(calls[i], decisions.get(i), run) for i in batch)
+            )
             results |= dict(zip(batch, outcomes, strict=True))
     return {
         "messages": [results[index] for index in range(len(calls))],

@@ -34,7 +34,8 @@ def is_needed(call: ToolCall, run: Run) -> bool:
         return False  # The tool fails on it in the same way, before anything is sent.
     allowed = [f"*{rule}" if rule[0] == "@" else rule for rule in env_list("EMAIL_AUTO_APPROVE")]
     return not all(
-        any(fnmatchcase(address.lower(), rule.lower()) for rule in allowed) for address in recipients
+        any(fnmatchcase(address.lower(), rule.lower()) for rule in allowed)
+        for address in recipients
     )
 
 
@@ -57,7 +58,9 @@ def ask(calls: Sequence[ToolCall], run: Run) -> list[Decision]:
 
 
 def _description(call: ToolCall) -> str:
-    return f"Approve this {call['name']}?\n\n{json.dumps(call['args'], ensure_ascii=False, indent=2)}"
+    return (
+        f"Approve this {call['name']}?\n\n{json.dumps(call['args'], ensure_ascii=False, indent=2)}"
+    )
 
 
 def _read(reply: Any, calls: Sequence[ToolCall], run: Run) -> list[Decision]:

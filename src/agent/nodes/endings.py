@@ -37,6 +37,11 @@ def stopped(status: Status, reason: str, progress: Progress) -> dict[str, Any]:
 
 def _saved_notices(progress: Progress) -> list[str]:
     return [
-        notice("saved", progress.chinese, to=", ".join(call.details["mail"]["recipients"]), path=call.details["path"])
+        notice(
+            "saved",
+            progress.chinese,
+            to=", ".join(call.details["mail"]["recipients"]),
+            path=call.details["path"],
+        )
         for call in progress.saved
     ]

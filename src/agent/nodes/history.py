@@ -60,7 +60,9 @@ def _squeezed(turn: list[AnyMessage], room: int) -> list[AnyMessage]:
     fitted = turn
     while _size(fitted) > room:
         if limit <= _SHORTEST:
-            raise TooLong(f"it needs about {_size(fitted):,} tokens, and there is room for {room:,}")
+            raise TooLong(
+                f"it needs about {_size(fitted):,} tokens, and there is room for {room:,}"
+            )
         limit = max(_SHORTEST, limit * 2 // 3)
         fitted = [_clipped(message, limit) for message in turn]
     return fitted
@@ -93,6 +95,9 @@ def _size(messages: Sequence[AnyMessage]) -> int:
     for message in messages:
         size += _OVERHEAD + estimate_tokens(message.text)
         if isinstance(message, AIMessage) and message.tool_calls:
-            steps = [message.additional_kwargs.get("thought"), *(c["args"] for c in message.tool_calls)]
+            steps = [
+                message.additional_kwargs.get("thought"),
+                *(c["args"] for c in message.tool_calls),
+            ]
             size += _OVERHEAD + estimate_tokens(json.dumps(steps, ensure_ascii=False))
     return size

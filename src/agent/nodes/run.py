@@ -55,7 +55,9 @@ class Run:
     @cached_property
     def model(self) -> Gateway:
         name, settings = self.settings.model or default_model(), self.settings
-        return self._gateway(name, temperature=settings.temperature, tool_calling=settings.tool_calling)
+        return self._gateway(
+            name, temperature=settings.temperature, tool_calling=settings.tool_calling
+        )
 
     @cached_property
     def helper(self) -> Gateway | None:
@@ -86,7 +88,9 @@ class Run:
         if (world := self.state.get("world")) is None:
             return None
         if not (self.equipment.closed_worlds or env_flag("ANYREACT_CLOSED_WORLDS")):
-            raise ValueError("Closed worlds are off here. The operator can set ANYREACT_CLOSED_WORLDS=1.")
+            raise ValueError(
+                "Closed worlds are off here. The operator can set ANYREACT_CLOSED_WORLDS=1."
+            )
         return World.model_validate(world)
 
     @cached_property

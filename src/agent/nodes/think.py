@@ -23,7 +23,9 @@ async def think(run: Run) -> dict[str, Any]:
     steps, progress = run.state.get("steps", 0), run.progress()
     update: dict[str, Any] = {"steps": steps + 1}
     if steps >= run.settings.max_steps:
-        return endings.stopped("step_limit", notice("step limit", progress.chinese, steps=steps), progress)
+        return endings.stopped(
+            "step_limit", notice("step limit", progress.chinese, steps=steps), progress
+        )
     if "repeats" in run.settings.guards and repeats.is_stuck(progress):
         return endings.stopped("step_limit", notice("looping", progress.chinese), progress)
     try:
@@ -52,7 +54,9 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
             advice = coach.advise(progress, run.tools, advised)
         update["advised"] = [*advised, advice.step]
         if advice.report:
-            return update | endings.answered(AIMessage(advice.report), advice.report, progress, audited)
+            return update | endings.answered(
+                AIMessage(advice.report), advice.report, progress, audited
+            )
         _add_note(notes, latest, advice.note)
 
     may_revise = progress.saved or (audited and audit.may_revise(progress))
@@ -68,7 +72,9 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
         return update | {"messages": [reply]}
 
     if audited:
-        update["verdicts"] = await rulings.settle(progress, run.helper or run.model, required_only=True)
+        update["verdicts"] = await rulings.settle(
+            progress, run.helper or run.model, required_only=True
+        )
         progress, reminders = run.progress(update["verdicts"]), state.get("reminders", 0)
         has_steps_left = state.get("steps", 0) + 1 < run.settings.max_steps
         if has_steps_left and (reminder := audit.reminder(reply.text, progress, reminders)):
@@ -96,7 +102,9 @@ def _prompt(run: Run, notes: dict[str, str], views: dict[str, str]) -> list[AnyM
         return opening + history(run.state["messages"], notes, views, room)
     except TooLong as error:
         advice = "Shorten it, or set ANYREACT_CONTEXT_TOKENS if the server's context is larger."
-        raise ModelError("refused", f"The request is too long for {spec.id}: {error}. {advice}") from None
+        raise ModelError(
+            "refused", f"The request is too long for {spec.id}: {error}. {advice}"
+        ) from None
 
 
 @cache

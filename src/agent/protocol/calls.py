@@ -87,7 +87,9 @@ def envelope(value: Any, end: int, tools: Toolbox) -> Action | Answer | None:
         return None
     fields = {plain(key): item for key, item in value.items() if plain(key) not in _THOUGHT_KEYS}
     for key in _NESTING_KEYS:
-        if isinstance(fields.get(key), dict | list) and (inner := envelope(fields[key], end, tools)):
+        if isinstance(fields.get(key), dict | list) and (
+            inner := envelope(fields[key], end, tools)
+        ):
             return inner
     name_key = next((key for key in _NAME_KEYS if isinstance(fields.get(key), str)), "")
     args_key = next((key for key in ARGUMENT_KEYS if key in fields), "")

@@ -29,7 +29,9 @@ AT_LINE_START = re.compile(rf"^(?:{ANY})", re.I | re.M)
 INPUT = re.compile(
     _label(_WORDS["input"] + "|input|arguments|args|parameters|输入|参数", "input"), re.I
 )
-INLINE_INPUT = re.compile(rf"[ ,;，]{{1,3}}[*_]{{0,2}}(?:{_WORDS['input']})[*_]{{0,2}}[:：]\**", re.I)
+INLINE_INPUT = re.compile(
+    rf"[ ,;，]{{1,3}}[*_]{{0,2}}(?:{_WORDS['input']})[*_]{{0,2}}[:：]\**", re.I
+)
 INLINE = (
     r"(?<=[.!?。！？ ])(?P<inline_action>\**Action\**[:：]\**)(?=[^\n]{1,80}\n?[ *]{0,4}Action Input)"
     r"|(?:(?<=[.!?] )|(?<=[。！？]))(?P<inline_answer>(?-i:(?:Final )?Answer|最终答案)[:：])"

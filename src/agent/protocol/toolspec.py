@@ -191,7 +191,9 @@ def _type(schema: Any) -> str:
         elif option.get("properties"):
             names.append(f"{{{_fields(option)}}}")
         elif option.get("type") == "array":
-            names.append(f"[{', '.join(map(_type, option.get('prefixItems', [option.get('items')])))}]")
+            names.append(
+                f"[{', '.join(map(_type, option.get('prefixItems', [option.get('items')])))}]"
+            )
         else:
             names.append(option.get("type") or option.get("$ref") or "any")
     return " | ".join(names)

@@ -129,9 +129,13 @@ class Turn:
     def _last_chunk(self, reply: Reply, step: list[ToolCall] | Answer) -> AIMessageChunk:
         calls = [] if isinstance(step, Answer) else step
         text = step.text if isinstance(step, Answer) else reply.lead_in
-        faults = ["invented_observation" if str(f) == say.INVENTED else "format" for f in self._faults]
+        faults = [
+            "invented_observation" if str(f) == say.INVENTED else "format" for f in self._faults
+        ]
         metadata = {
-            **{k: v for k, v in reply.metadata.items() if k in {"model_name", "system_fingerprint"}},
+            **{
+                k: v for k, v in reply.metadata.items() if k in {"model_name", "system_fingerprint"}
+            },
             "finish_reason": "tool_calls" if calls else "stop",
             "tool_calling": self.mode,
             "absorbed": faults + reply.run_on(),

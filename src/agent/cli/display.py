@@ -1,0 +1,83 @@
+"""Shows a run as it happens. Models' and pages' text is never taken for markup or escape codes."""
+
+import json
+import re
+from typing import Any
+
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
+from rich.console import Console
+from rich.text import Text
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_RESULT_CHARS = 600
+_STATUS_STYLES = {"done": "green", "incomplete": "yellow", "needs_approval": "yellow"}
+
+
+def safe(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style=style)
+
+
+class Display:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self._open = ""  # The label of the line that is being streamed.
+        self._answer = ""
+        self._reasoned = False
+
+    def token(self, chunk: AIMessageChunk) -> None:
+        if reasoning := chunk.additional_kwargs.get("reasoning_content"):
+            self._reasoned = True
+            self._stream("Reasoning", "dim", reasoning, "dim")
+        if chunk.text:
+            self._answer += chunk.text
+            self._stream("Answer", "bold green", chunk.text, "")
+
+    def message(self, message: BaseMessage) -> None:
+        """A finished message, less whatever of it has been streamed."""
+        self._close()
+        if isinstance(message, ToolMessage):
+            extra = len(message.text) - _RESULT_CHARS
+            text = message.text[:_RESULT_CHARS] + (
+                f" [{extra:,} more characters]" if extra > 0 else ""
+            )
+            self.line("Result", "red" if message.status == "error" else "blue", text)
+        elif isinstance(message, AIMessage):
+            extras = message.additional_kwargs
+            if extras.get("reasoning_content") and not self._reasoned:
+                self.line("Reasoning", "dim", extras["reasoning_content"], "dim")
+            is_new = message.text.strip() != self._answer.strip()
+            thought = extras.get("thought") or (message.tool_calls and is_new and message.text)
+            if thought and not self._answer:
+                self.line("Thought", "magenta", thought)
+            for call in message.tool_calls:
+                self.line(
+                    "Action",
+                    "cyan",
+                    f"{call['name']} {json.dumps(call['args'], ensure_ascii=False)}",
+                )
+            if is_new and not message.tool_calls:
+                self.line("Answer", "bold green", message.text)
+        self._answer, self._reasoned = "", False
+
+    def footer(self, status: str, seconds: float, usage: dict[str, Any]) -> None:
+        self._close()
+        about = "about " if usage["estimated"] else ""
+        tokens = f"{about}{usage['input_tokens']:,} tokens in, {usage['output_tokens']:,} out"
+        facts = safe(f" · {seconds:.1f} s · {tokens}", "dim")
+        self.console.print(Text.assemble(safe(status, _STATUS_STYLES.get(status, "red")), facts))
+
+    def line(self, label: str, label_style: str, text: str, style: str = "") -> None:
+        self._stream(label, label_style, text, style)
+        self._close()
+
+    def _stream(self, label: str, label_style: str, text: str, style: str) -> None:
+        if self._open != label:
+            self._close()
+            self.console.print(safe(f"{label:<9} ", label_style), end="")
+            self._open = label
+        self.console.print(safe(text.replace("\n", "\n" + " " * 10), style), end="", soft_wrap=True)
+
+    def _close(self) -> None:
+        if self._open:
+            self.console.print()
+        self._open = ""

@@ -1,0 +1,65 @@
+"""The `anyreact` command. Only the standard library loads before the arguments are read."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from agent.cli import evaluate
+
+USAGE_ERROR, INTERRUPTED = 2, 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="anyreact",
+        description="A ReAct agent that finishes multi-step work on any chat model.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    settings = argparse.ArgumentParser(add_help=False)
+    add = settings.add_argument
+    add("--model", metavar="M", help="provider/name or a preset; see `anyreact models`")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the agent")
+    add("--yes", action="store_true", help="approve mail to addresses that you wrote yourself")
+
+    run = commands.add_parser("run", parents=[settings], help="carry out one task")
+    run.add_argument("task", help="what to do; - reads it from standard input")
+    run.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
+    run.set_defaults(handler="converse:run")
+
+    chat = commands.add_parser("chat", parents=[settings], help="hold a conversation")
+    chat.set_defaults(handler="converse:chat")
+
+    models = commands.add_parser("models", help="show what is set up and reachable")
+    models.set_defaults(handler="models:show")
+
+    lab = commands.add_parser("eval", help="measure models on a suite of tasks")
+    evaluate.add_arguments(lab)
+    lab.set_defaults(handler="evaluate:run")
+    return parser
+
+
+def _load_dotenv() -> None:
+    from dotenv import load_dotenv
+
+    try:
+        # This folder's only: a parent's file may belong to another project.
+        load_dotenv(Path(".env"), encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(".env is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    module, _, function = args.handler.partition(":")
+    try:
+        _load_dotenv()
+        return int(getattr(import_module(f"agent.cli.{module}"), function)(args))
+    except (ValueError, OSError) as mistake:
+        print(f"anyreact: {mistake}", file=sys.stderr)
+        return USAGE_ERROR if isinstance(mistake, ValueError) else 1
+    except KeyboardInterrupt:
+        print("\nanyreact: interrupted.", file=sys.stderr)
+        return INTERRUPTED

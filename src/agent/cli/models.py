@@ -1,0 +1,64 @@
+"""`anyreact models`: what is set up, what answers, and what to set."""
+
+import argparse
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from agent.cli.display import safe
+from agent.environment import env
+from agent.models.catalog import default_model, resolve
+from agent.models.providers import PRESETS, PROVIDERS, Provider
+from agent.tools.search import configured_search
+
+_LISTED = 5
+
+
+def show(args: argparse.Namespace) -> int:
+    console = Console()
+    with ThreadPoolExecutor(len(PROVIDERS)) as pool:
+        states = list(pool.map(_state, PROVIDERS.values()))
+    providers = Table("Provider", "State", box=None, header_style="bold")
+    for name, state in zip(PROVIDERS, states, strict=True):
+        providers.add_row(name, state)
+    presets = Table("Preset", "Model", box=None, header_style="bold")
+    for preset in PRESETS:
+        presets.add_row(preset, _named(preset))
+    mail = "sent by SMTP" if env("SMTP_URL") else "saved as .eml files; set SMTP_URL to send it"
+    summary = Table(box=None, show_header=False)
+    summary.add_row("Default model", _named(default_model()))
+    summary.add_row("Search", safe(configured_search()[0]))
+    summary.add_row("Mail", mail)
+    console.print(summary, "", providers, "", presets)
+    return 0
+
+
+def _named(model: str) -> Text:
+    try:
+        return safe(resolve(model).id)
+    except ValueError as problem:
+        return safe(str(problem), "red")
+
+
+def _state(provider: Provider) -> Text:
+    if missing := resolve(f"{provider.name}/any").missing:
+        return safe(missing, "dim")
+    if provider.name == "embedded":
+        return safe("ready; a model is downloaded on first use", "green")
+    headers = {"Authorization": f"Bearer {provider.key}"} if provider.key else {}
+    try:
+        response = httpx.get(f"{provider.base_url.rstrip('/')}/models", headers=headers, timeout=4)
+    except (httpx.HTTPError, httpx.InvalidURL):
+        fix = "run `ollama serve`, or check" if provider.name == "ollama" else "check"
+        return safe(f"not reachable: {fix} {provider.url_variable}", "yellow")
+    if response.status_code in {401, 403}:
+        return safe(f"the key was rejected: check {provider.key_variable}", "red")
+    try:
+        names = [model["id"] for model in response.json()["data"]]
+    except (ValueError, KeyError, TypeError):
+        return safe(f"reachable, but lists no models (HTTP {response.status_code})", "yellow")
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return safe(f"reachable: {', '.join(names[:_LISTED]) or 'no models yet'}{more}", "green")

@@ -1,0 +1,122 @@
+"""An OpenAI-compatible server that plays a script and enforces a provider's rules."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from itertools import count
+
+from tests.support import rules
+from tests.support.http import Loopback
+
+_ids = count()
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    calls: list = field(default_factory=list)
+    """Native calls, each a name with its arguments, or with their raw text."""
+    reasoning: str = ""
+    finish: str | None = "stop"
+    """None closes the stream with no finish reason."""
+    pause: float = 0
+    """Seconds between chunks."""
+
+
+@dataclass
+class Failure:
+    status: int
+    message: str = "failed"
+    headers: dict = field(default_factory=dict)
+
+
+def call(tool, **args):
+    return Reply(calls=[(tool, args)])
+
+
+def action(tool, **args):
+    return f"Thought: Next step.\nAction: {tool}\nAction Input: {json.dumps(args)}"
+
+
+def mail(to, body="The Orsa bridge is 412 metres long.", subject="Bridge"):
+    return call("email", recipient=to, subject=subject, body=body)
+
+
+class Provider(Loopback):
+    def __init__(self, rule=None, key=None, reasoning_field="reasoning_content"):
+        self.rule, self.key, self.reasoning_field = rule, key, reasoning_field
+        self.requests, self.refusals, self.keys = [], [], []
+        self.hung_up = threading.Event()
+        self.respond = None
+        self.script()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/v1"
+
+    def script(self, *replies):
+        """Replies in order. The last one repeats. Set `respond` to choose by the request."""
+        self._replies = list(replies) or ["Nothing scripted."]
+
+    def said(self, index=-1):
+        """All that the model was shown in one request."""
+        return "\n".join(str(m["content"]) for m in self.requests[index]["messages"])
+
+    def serve(self, exchange, body):
+        sent_key = exchange.headers.get("authorization", "").removeprefix("Bearer ")
+        self.keys.append(sent_key)
+        if self.key and sent_key != self.key:
+            return exchange.reply(401, {"error": {"message": f"Incorrect API key: {sent_key}"}})
+        if exchange.path.endswith("/models"):
+            return exchange.reply(200, {"data": [{"id": "listed-model"}]})
+        if not exchange.path.endswith("/chat/completions"):
+            return exchange.reply(404, {"error": {"message": "no such route"}})
+        if problem := rules.common(body) or (self.rule and self.rule(body)):
+            self.refusals.append(problem)
+            return exchange.reply(400, {"error": {"message": problem}})
+        self.requests.append(body)
+        if self.respond:
+            reply = self.respond(body)
+        else:
+            reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]
+        if isinstance(reply, Failure):
+            return exchange.reply(
+                reply.status, {"error": {"message": reply.message}}, reply.headers
+            )
+        try:
+            return self._stream(exchange, body, Reply(reply) if isinstance(reply, str) else reply)
+        except ConnectionError:
+            return self.hung_up.set()
+
+    def _stream(self, exchange, body, reply):
+        def send(delta, finish=None, **extra):
+            choices = (
+                [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": finish}]
+            )
+            event = {"id": reply_id, "model": body["model"], "choices": choices, **extra}
+            exchange.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+            time.sleep(reply.pause)
+
+        reply_id = f"chatcmpl-{next(_ids)}"
+        exchange.reply(200, None, {"content-type": "text/event-stream"})
+        exchange.wfile.write(b": keep-alive\n\n")
+        send({"role": "assistant", "content": ""})
+        for name, text in ((self.reasoning_field, reply.reasoning), ("content", reply.text)):
+            for start in range(0, len(text), 6):
+                send({name: text[start : start + 6]})
+        for index, (name, args) in enumerate(reply.calls):
+            written = args if isinstance(args, str) else json.dumps(args)
+            head = {"id": f"call_{next(_ids)}", "type": "function"}
+            for part in (
+                {**head, "function": {"name": name, "arguments": written[:9]}},
+                {"function": {"arguments": written[9:]}},
+            ):
+                send({"tool_calls": [{"index": index, **part}]})
+        if reply.finish:
+            send({}, "tool_calls" if reply.calls and reply.finish == "stop" else reply.finish)
+            if body.get("stream_options", {}).get("include_usage"):
+                send(
+                    None, usage={"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+                )
+            exchange.wfile.write(b"data: [DONE]\n\n")
