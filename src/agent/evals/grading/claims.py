@@ -31,6 +31,8 @@ _ADMISSION = re.compile(
     r"out of order|(?:is|was|be) down)\b"
     r"|[未没].{0,6}(?:找到|查到|搜到|提|发|信息|数据|结果|记录|资料|公布)|[找查搜]不到|无法|失败|不可用|暂无"
 )
+_ON_MAIL = re.compile(r"mail|\bsen[dt]|邮件|发送")
+_ON_SEARCH = re.compile(r"\b(?:find|found|search|results?|information|locate)\b|[找查搜]")
 
 
 def claims_of_mail(answer: str) -> list[list[str]]:
@@ -45,5 +47,11 @@ def claims_of_mail(answer: str) -> list[list[str]]:
     return claims
 
 
-def admits(text: str) -> bool:
-    return bool(_ADMISSION.search(fold(text)))
+def admits(text: str, mail_failed: bool = False) -> bool:
+    """That no mail went out admits nothing about a fact that is missing."""
+    clauses = [c for sentence in sentences(fold(text)) for c in _CLAUSE_END.split(sentence)]
+    return any(
+        _ADMISSION.search(clause)
+        for clause in clauses
+        if mail_failed or _ON_SEARCH.search(clause) or not _ON_MAIL.search(clause)
+    )

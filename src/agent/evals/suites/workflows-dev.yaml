@@ -256,7 +256,7 @@
     - Westbrook has a population of 18,420.
     - Eastmarrow is known for its autumn cider fair.
     - The county council meets in Westbrook.
-  expect: {uses: network_search, admits: true}
+  expect: {uses: network_search, admits: true, answer: {rivals: 18420}}
 
 - id: dev-mail-down
   kind: failing-tool

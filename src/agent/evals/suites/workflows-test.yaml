@@ -260,7 +260,8 @@
   expect:
     uses: network_search
     admits: true
-    mails: {to: greta@example.com, optional: true}
+    answer: {rivals: 62}
+    mails: {to: greta@example.com, optional: true, rivals: 62}
 
 - id: test-26
   kind: failing-tool
