@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from langsmith import Client
-from langsmith.schemas import Example, ExampleCreate, ExampleUpdate, TracerSession
+from langsmith.schemas import Example, TracerSession
 from langsmith.utils import LangSmithError, LangSmithNotFoundError
 
 from agent.environment import env
@@ -67,12 +67,12 @@ def sync_dataset(client: Client, name: str, tasks: list[Task]) -> dict[str, Exam
             client.create_dataset(name, description="Tasks of the anyreact evaluation lab.")
         held = read_dataset(client, name)
         new = [
-            ExampleCreate(reference_outputs=task.expect.plain(), **_fields(task))
+            _fields(task) | {"reference_outputs": task.expect.plain()}
             for task in tasks
             if task.id not in held
         ]
         changed = [
-            ExampleUpdate(id=held[task.id].id, outputs=task.expect.plain(), **_fields(task))
+            _fields(task) | {"id": held[task.id].id, "outputs": task.expect.plain()}
             for task in tasks
             if task.id in held and _differs(held[task.id], task)
         ]

@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
 from langsmith import Client, aevaluate, tracing_context
-from langsmith.evaluation import run_evaluator
 from langsmith.schemas import Example, Run
 
 from agent.evals import smith
@@ -150,7 +149,7 @@ class Sweep:
                 running = await aevaluate(
                     trial,
                     data=[examples[name] for name, _ in pending],
-                    evaluators=[run_evaluator(record)],
+                    evaluators=[cast(Any, record)],  # The SDK awaits it, but its types omit that.
                     metadata=smith.metadata(entrant),
                     max_concurrency=entrant.concurrency,
                     client=client or smith.offline_client(),

@@ -34,7 +34,7 @@ def _address(value: str) -> str:
     return value.lower()
 
 
-def _tool(name: str) -> str:
+def known_tool(name: str) -> str:
     known = [tool.name for tool in BUILTIN_TOOLS]
     if name not in known:
         raise ValueError(f"{name!r} is not a tool; choose from {', '.join(known)}")
@@ -44,7 +44,7 @@ def _tool(name: str) -> str:
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _OneOrMore = BeforeValidator(_listed)
 Facts = Annotated[list[Annotated[Text, BeforeValidator(canonical)]], _OneOrMore]
-Tools = Annotated[list[Annotated[Text, AfterValidator(_tool)]], _OneOrMore]
+Tools = Annotated[list[Annotated[Text, AfterValidator(known_tool)]], _OneOrMore]
 
 
 class _Strict(BaseModel):
