@@ -22,6 +22,7 @@ from agent.evals.sweep import Sweep
 MAX_STEPS = 8
 COLUMNS = [
     "Agent",
+    "Model",
     "Passed",
     "Pass rate (95%)",
     "Seconds per solved task",
@@ -79,7 +80,8 @@ def line(summary: Summary) -> list[object]:
     low, high = summary.interval
     seconds = sum(row.transcript.seconds for row in summary.scored)
     return [
-        summary.name,
+        summary.rows[0].agent,
+        summary.rows[0].model.removeprefix("custom/"),
         f"{solved}/{trials}",
         f"{summary.rate:.0%} ({low:.0%} to {high:.0%})",
         f"{seconds / solved:,.0f}" if solved else "none solved",

@@ -10,7 +10,8 @@ from agent.evals.entrant import Entrant
 from agent.evals.players import in_process
 from agent.evals.remote import deployed, find_assistant
 from agent.evals.task import known_tool
-from agent.models.catalog import ARTICLE_MODELS, default_model, resolve
+from agent.models.catalog import ARTICLE_MODELS, ModelSpec, default_model, resolve
+from agent.models.errors import ModelError
 from agent.models.gateway import warm_up
 from agent.models.providers import PROVIDERS
 
@@ -68,7 +69,7 @@ class Lineup:
                     play=in_process(settings),
                     settings=self._shared,
                     price=spec.price,
-                    warm_up=partial(warm_up, spec),
+                    warm_up=partial(_load, spec),
                 )
             )
         return entrants, skipped
@@ -90,6 +91,13 @@ class Lineup:
             )
             for name, choice in choices.items()
         ]
+
+
+async def _load(spec: ModelSpec) -> None:
+    try:
+        await warm_up(spec)
+    except ModelError as error:
+        raise ValueError(str(error)) from None
 
 
 def _lack(preset: str) -> str | None:
