@@ -40,4 +40,4 @@ dev: install
 	$(BIN)/langgraph dev --n-jobs-per-worker 50 $(ARGS)
 
 bench: .venv/.peers
-	$(BIN)/python benchmarks/throughput.py
+	$(BIN)/python benchmarks/load.py

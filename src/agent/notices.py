@@ -2,7 +2,8 @@
 
 _NOTICES = {
     "saved": (
-        "Nothing was sent, because no mail server is set up (SMTP_URL). The email to {to} was saved as {path}",
+        "Nothing was sent, because no mail server is set up (SMTP_URL). The email to {to} was "
+        "saved as {path}",
         "未配置邮件服务器（SMTP_URL），邮件没有发送。给 {to} 的邮件已保存为 {path}",
     ),
     "sent": ("The email was sent to {to}.", "邮件已发送至 {to}。"),
@@ -35,6 +36,14 @@ _NOTICES = {
     "search failed": (
         "The search failed, so I could not look that up.",
         "搜索失败，无法查到相关信息。",
+    ),
+    "closest": (
+        "I could not find a clear answer. The closest result says: {facts}",
+        "没有找到明确的答案。最接近的结果是：{facts}",
+    ),
+    "calculation failed": (
+        "{facts} The calculator failed, so I could not work out the result.",
+        "{facts} 计算器出错，无法算出结果。",
     ),
     "step limit": (
         "I stopped after {steps} steps without finishing.",

@@ -1,4 +1,4 @@
-"""Starts `langgraph dev` on the project's own langgraph.json, with its state in a scratch folder."""
+"""Starts `langgraph dev` on the project's langgraph.json, with its state in a scratch folder."""
 
 import os
 import signal

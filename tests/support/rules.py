@@ -1,5 +1,7 @@
 """What each real provider refuses. A rule returns the text of its 400, or None."""
 
+from itertools import pairwise
+
 
 def common(body):
     messages = body["messages"]
@@ -75,10 +77,15 @@ def no_tools(body):
     if "tools" in body or any(m["role"] == "tool" or "tool_calls" in m for m in body["messages"]):
         return "this model does not support tools"
     roles = [message["role"] for message in body["messages"]]
-    if any(role == following for role, following in zip(roles, roles[1:], strict=False)):
+    if any(role == following for role, following in pairwise(roles)):
         return "successive user or assistant messages are not supported"
     return None
 
 
 def text_only(body):
     return "response_format is not supported" if "response_format" in body else no_tools(body)
+
+
+def short_context(body):
+    is_over = len(str(body["messages"])) > 8000
+    return "This model's maximum context length is 2048 tokens" if is_over else None

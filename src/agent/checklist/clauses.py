@@ -5,16 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agent.checklist import lexicon
+from agent.checklist.comparison import comparator
+from agent.checklist.quantities import quantities
 from agent.words import sentences, terms
 
 _EDGE_CHARS = 3000  # Instructions stand at the start or the end of a long paste.
 
+_MASK = "“…”"
 _QUOTED = re.compile(r'```.*?```|"[^"\n]{25,}"|“[^”]{16,}”|「[^」]{8,}」', re.S)
 _BOUNDARY = re.compile(
-    rf"[;；，]|\s[-–—]+\s|[:：]\s|,? (?:and |but )?(?=then\b|otherwise\b|or else\b|after(?:wards| that)\b)"
-    rf"|,? (?:and|but) (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not))"
-    rf"|, (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not|else\b))"
-    r"|(?=然后|接着|最后[把将再发]|否则)|并且?(?=[把将发告通写算计总])|(?<=[^不别])再(?=[把将发告通写算计查搜])|(?<=后)(?=发)",
+    r"(?<![Ll]);|[；，]|(?<=[Ll]);\s|\s[-–—]+\s|(?<![Tt]o)[:：]\s"
+    r"|,? (?:and |but )?(?=then\b|otherwise\b|or else\b|after(?:wards| that)\b)"
+    rf"|,? (?:and|but) (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don"
+    r"|do not))"
+    rf"|, (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not|else\b"
+    r"|anything\b))"
+    r"|(?P<before_address>,? and (?!(?:the|an?|its|their|also)\b)(?=(?:[^\s@]+ ){1,6}[^\s@]+@))"
+    r"|(?=然后|接着|最后[把将再发]|否则)|并且?(?=[把将发告通写算计总])"
+    r"|(?<=[^不别])再(?=[把将发告通写算计查搜])|(?<=后)(?=发)",
     re.I,
 )
 _IF = (
@@ -23,11 +31,14 @@ _IF = (
 )
 _LEADING_IF = re.compile(
     rf"(?:{lexicon.LEAD_IN})*(?P<word>{_IF}|should(?= (?:it|the|they|there|that)\b)"
-    r"|如果|若是?|要是|假如|倘若|只有|一旦|除非|(?=.{2,30}的话$))\s*",
+    r"|如果|若是?|要是|假如|倘若|只有|一旦|除非|(?=[^，]{2,30}的话)|(?=[^，]{0,20}\d[^，]{0,6}时$)"
+    r"|when(?:ever)?(?= (?:the|it|they)\b.*\d))\s*",
     re.I,
 )
 _CONSEQUENCE = re.compile(
-    rf", | (?=(?:please |just )?(?:{lexicon.SEND_VERB}|search|look up|write) )|[就则才]", re.I
+    rf", | (?=(?:please |just )?(?:{lexicon.SEND_VERB}|search|look up|write|do nothing)\b)"
+    r"|[就则才]",
+    re.I,
 )
 _TRAILING_IF = re.compile(rf",? (?P<word>{_IF})\s*", re.I)
 _NOT_A_CONDITION = re.compile(
@@ -59,15 +70,20 @@ class Condition:
 class Clause:
     text: str
     condition: Condition | None = None
-    has_material: bool = False
-    """The text to work on comes with it, after a colon or in quotes."""
+    material: str = ""
+    """The text to work on, where it comes with the clause after a colon or in quotes."""
 
 
 def clauses(request: str) -> list[Clause]:
     found: list[Clause] = []
     latest: Condition | None = None
-    for sentence, has_material in _instructions(request):
+    for sentence, material in _instructions(request):
         current: Condition | None = None
+        if found and found[-1].text.endswith("?") and _has_limit(found[-1].text):
+            # "Over 30? Then tell her."
+            is_consequence = re.match(r"then\b|那就", sentence, re.I)
+            current = latest = Condition(found[-1].text) if is_consequence else latest
+            current = current if is_consequence else None
         for piece in _pieces(sentence):
             if other := _ELSE.match(piece):
                 current, piece = latest and latest.opposite(), piece[other.end() :]
@@ -85,32 +101,45 @@ def clauses(request: str) -> list[Clause]:
                 if word.lower() in {"unless", "除非"}:
                     current = current.opposite()
             if piece.strip(" ,.。"):
-                found.append(Clause(piece.strip(" ,.。"), current, has_material))
+                found.append(Clause(piece.strip(" ,.。"), current, material))
     return found
 
 
-def _instructions(request: str) -> Iterator[tuple[str, bool]]:
-    """The sentences that speak to the agent, without those of any text that they hand it."""
+def _instructions(request: str) -> list[tuple[str, str]]:
+    """The sentences that speak to the agent, each with any text that it hands over."""
     if len(request) > 2 * _EDGE_CHARS:
         request = f"{request[:_EDGE_CHARS]}\n{request[-_EDGE_CHARS:]}"
-    in_material = False
-    for sentence in sentences(_QUOTED.sub("“…”", request.replace("’", "'"))):
+    request = request.replace("’", "'")
+    quotes = iter(_QUOTED.findall(request))
+    found: list[tuple[str, str]] = []
+    handing_over = False
+    for sentence in sentences(_QUOTED.sub(_MASK, request)):
+        quoted = " ".join(next(quotes, "").strip('"“”`「」') for _ in range(sentence.count(_MASK)))
         sentence = re.sub(r"^(?:[-*•]|\d{1,2}[.)、])\s*", "", sentence)
-        if in_material and not lexicon.RESUMES.match(sentence):
-            continue
         colon = re.search(r"：|:(?:\s|$)", sentence)
         head = sentence[: colon.start()] if colon else ""
-        if colon and lexicon.HANDS_OVER.search(head) and not re.search(r"\b(?:to|at)$", head):
-            in_material = True
-            yield head, True
+        if handing_over and not lexicon.RESUMES.match(sentence):
+            found[-1] = (found[-1][0], f"{found[-1][1]} {sentence.replace(_MASK, quoted)}".strip())
+        elif colon and lexicon.HANDS_OVER.search(head) and not re.search(r"\b(?:to|at)$", head):
+            handing_over = True
+            found.append((head, sentence[colon.end() :].replace(_MASK, quoted)))
         else:
-            yield sentence, "“…”" in sentence
+            handing_over = False
+            found.append((sentence, quoted))
+    return found
+
+
+def _has_limit(text: str) -> bool:
+    return comparator(text) is not None and bool(quantities(text))
 
 
 def _pieces(sentence: str) -> Iterator[str]:
     start = 0
     for boundary in _BOUNDARY.finditer(sentence):
         piece, rest = sentence[start : boundary.start()], sentence[boundary.end() :]
+        # Any verb may bring in an address, unless it belongs to the order already begun.
+        if boundary["before_address"] and (lexicon.SENDS.search(piece) or "@" in piece):
+            continue
         # What a mail should say may hold verbs of its own.
         dictated = lexicon.SENDS.search(piece) and lexicon.DICTATES.search(piece)
         goes_on = ";" in boundary[0] or lexicon.NEXT_ORDER.match(rest)
@@ -127,6 +156,14 @@ def _detach_condition(piece: str) -> tuple[str, str, str]:
         split = _CONSEQUENCE.search(rest)
         test, order = (rest[: split.start()], rest[split.end() :]) if split else (rest, "")
         return order, leading["word"], test.strip(" ,.。").removesuffix("的话")
+    # "Anything over 5 goes to x@example.com".
+    rule = re.match(
+        r"((?:any\w*|an?|\d)\S* .*?) ((?:should|must|goes|gets|means|to \S+@).*)", piece, re.I
+    )
+    if rule and "@" in rule[2] and _has_limit(rule[1]):
+        return f"It {rule[2]}", "", rule[1]
+    if rule and re.fullmatch(r"anything (?:else|less|more|\w+er)", rule[1], re.I):
+        return f"Send it {rule[2]}", "", "not"
     trailing = _TRAILING_IF.search(piece)
     if trailing and not _WHETHER.search(order := piece[: trailing.start()]):
         is_part_of_message = re.search(r"\b(?:that|saying|say)$", order) or (

@@ -7,20 +7,26 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from agent.checklist import lexicon
-from agent.checklist.names import without_names
+from agent.checklist.names import names, without_names
 from agent.checklist.quantities import Quantity, quantities
 from agent.words import terms
 
-_MORE = "more|greater|higher|larger|bigger|longer|heavier|taller|faster|warmer|hotter|older|deeper|wider|further|farther"
+_MORE = (
+    "more|greater|higher|larger|bigger|longer|heavier|taller|faster|warmer|hotter|older|deeper"
+    "|wider|further|farther"
+)
 _LESS = (
     "less|fewer|lower|smaller|shorter|lighter|cheaper|slower|colder|cooler|younger|narrower|closer"
 )
 # The first that matches applies, so "5 or more" stands before "more".
 _COMPARATORS: list[tuple[str, Callable[[Decimal, Decimal], bool]]] = [
     (r"at least|or (?:more|above|over|higher|greater|longer)\b|>=|≥|至少|以上", operator.ge),
-    (r"at most|or (?:less|fewer|below|under|lower)\b|within|up to|<=|≤|至多|以下|以内", operator.le),
-    (rf"\b(?:(?:{_MORE}) (?:\w+ )?than|over|above|exceed\w*|beyond|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破", operator.gt),
-    (rf"\b(?:(?:{_LESS}) (?:\w+ )?than|under|below|beneath|short of)\b|<|[小低少]于|不足|不到|不满", operator.lt),
+    (r"at most|or (?:less|fewer|below|under|lower)\b|within|up to"
+     r"|<=|≤|至多|以下|以内", operator.le),
+    (rf"\b(?:(?:{_MORE}) (?:\w+ )?than|over|above|exceed\w*|beyond"
+     r"|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破", operator.gt),
+    (rf"\b(?:(?:{_LESS}) (?:\w+ )?than|under|below|beneath|short of)\b"
+     r"|<|[小低少]于|不足|不到|不满", operator.lt),
     (r"\b(?:reach\w*|hits?|meets?|met)\b|达到", operator.ge),
     (r"\b(?:exactly|equals?)\b|等于", operator.eq),
 ]  # fmt: skip
@@ -32,13 +38,41 @@ class Comparison:
     figure: str
 
 
+def comparator(text: str) -> tuple[re.Match[str], Callable[[Decimal, Decimal], bool]] | None:
+    found = ((re.search(rule, text, re.I), test) for rule, test in _COMPARATORS)
+    return next(((words, test) for words, test in found if words), None)
+
+
+def _figure_of_each(question: str, facts: Sequence[str]) -> dict[str, Quantity]:
+    """By name, if the question names several things and each has one comparable figure."""
+    figures = {
+        name: [f for fact in facts if name in fact for f in _figures(without_names(fact, question))]
+        for name in names(f"So {question}")
+    }
+    if len(figures) < 2 or any(len(found) != 1 for found in figures.values()):
+        return {}
+    each = {name: figure for name, (figure,) in figures.items()}
+    return each if len({figure.kind for figure in each.values()}) == 1 else {}
+
+
+def winner(question: str, facts: Sequence[str]) -> str | None:
+    """The name that answers "which is cheaper, A or B?"."""
+    word = re.search(rf"\b(?:which|who)\b.*?\b(?:({_LESS})|(?!older)(?:{_MORE}))\b", question, re.I)
+    if not word or not (each := _figure_of_each(question, facts)):
+        return None
+    first, second, *_ = sorted(each, key=lambda name: each[name].value, reverse=not word[1])
+    return first if each[first].value != each[second].value else None
+
+
 def compare(condition: str, facts: Sequence[str], subject: str) -> Comparison | None:
     """None unless the condition has one limit, and the facts that fit `subject` best agree."""
     limits = quantities(without_names(condition, f"{subject}. So {condition}"))
     limits = [limit for limit in limits if not limit.spelled] or limits
-    found = next(
-        ((m, op) for rule, op in _COMPARATORS if (m := re.search(rule, condition, re.I))), None
-    )
+    found = comparator(condition)
+    if found and not limits and len(each := _figure_of_each(condition, facts)) == 2:
+        first, second = each.values()
+        is_so = found[1](first.value, second.value) != bool(lexicon.NEGATION.search(condition))
+        return Comparison(is_so, f"{first.text} against {second.text}")
     if (
         not found
         or len(limits) != 1

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent.checklist import lexicon
-from agent.checklist.names import names
+from agent.checklist.names import names, without_names
+from agent.checklist.quantities import quantities
 from agent.tools.search import Hit
-from agent.words import ADDRESS, sentences, terms
+from agent.words import ADDRESS, HAN, sentences, terms
 
 _ASKING_WORDS = set(
     terms(
         "search find look up out check see get tell give show know need want like latest current "
         "currently today now right days quick one many much long detailed information info data "
-        "online web exactly read whichever whoever whatever then just also if"
+        "gist summary summarise summarize short brief remember online web exactly read whichever "
+        "whoever whatever then just also if"
     )
 )
 _ORDERS_THE_READER = re.compile(
@@ -35,6 +37,8 @@ class Evidence:
     """Names that they bring up, which a further search could follow."""
     followed: list[str]
     """The passages that were reached through such a name."""
+    is_off_topic: bool
+    """They name the subject, but use none of the question's other words."""
 
     @property
     def text(self) -> str:
@@ -44,7 +48,9 @@ class Evidence:
 def topic(question: str) -> list[str]:
     """The words that say what a question is about."""
     plain = re.sub(
-        r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查)", "", ADDRESS.sub("", question)
+        r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查下|查|看看|了解一下)",
+        "",
+        ADDRESS.sub("", question),
     )
     words = re.findall(r"[^\W_]+(?:[-.][^\W_]+)*", plain)
     return [word for word in words if set(terms(word)) - _ASKING_WORDS]
@@ -52,46 +58,91 @@ def topic(question: str) -> list[str]:
 
 def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> Evidence:
     """`subjects` stand in for a question's own names, where it says only "it" or "that firm"."""
-    hits = [_as_data(hit) for hit in dict.fromkeys(found)]
-    has = {hit: set(terms(f"{hit.title} {hit.text}")) for hit in hits}
-    wanted = {term for word in topic(question) for term in terms(word)}
+    has = {hit: set(terms(f"{hit.title} {hit.text}")) for hit in map(_as_data, found)}
+    wanted = set(terms(" ".join(topic(question))))
     own = names(question) or list(subjects)
 
     def mentions(hit: Hit, name: str) -> bool:
         parts = set(terms(name))
-        return len(parts & has[hit]) > len(parts) * 2 / 3 - 0.01
+        return 3 * len(parts & has[hit]) >= 2 * len(parts) and all(
+            part in has[hit] for part in parts if re.search(r"\d", part)
+        )
 
-    cover = {
-        hit: {name for name in own if mentions(hit, name)} if own else has[hit] & wanted
-        for hit in hits
-    }
+    own = own or [s for s in _chinese_subjects(question) if any(mentions(hit, s) for hit in has)]
+    cover = {hit: {n for n in own if mentions(hit, n)} if own else has[hit] & wanted for hit in has}
+    if subjects and not names(question):  # Any one of them may be meant.
+        cover = {hit: {""} if cover[hit] else set() for hit in has}
     # A result about a rival shares some of the words, and one about the subject has them too.
-    kept = [hit for hit in hits if cover[hit] and not any(cover[hit] < cover[h] for h in hits)]
+    kept = [hit for hit in has if cover[hit] and not any(cover[hit] < cover[h] for h in has)]
     kept.sort(key=lambda hit: -len(has[hit] & wanted))
     best = [hit for hit in kept if not any(has[hit] & wanted < has[h] & wanted for h in kept)]
     kept = best if len(best) == 1 and wanted <= has[best[0]] else kept
-    leads = [
-        name
-        for hit in best[:2]
-        for name in names(hit.text)
-        if not set(terms(name)) & {*wanted, *terms(" ".join(own))}
+    known = {*wanted, *terms(" ".join(own))}
+    leads = [name for hit in best[:2] for name in _leads(hit.text, known)]
+    missing = wanted.difference(*(has[hit] for hit in kept))
+    is_open = is_nested(question) or not any(fits(question, hit.text) for hit in best)
+    followed = [
+        hit
+        for hit in has
+        if hit not in best
+        and any(mentions(hit, name) for name in leads)
+        and (is_open or has[hit] & missing)
     ]
-    followed = []
-    if is_nested(question):
-        followed = [h for h in hits if h not in kept and any(mentions(h, name) for name in leads)]
-    kept = kept + followed
-    met = {term for hit in kept for term in has[hit]}
+    kept = list(dict.fromkeys(kept + followed))
+    met = set().union(*(has[hit] for hit in kept))
+    attributes = wanted - set(terms(" ".join(own)))
     return Evidence(
         kept,
         [word for word in topic(question) if not set(terms(word)) <= met],
         [name for name in names(question) if not any(mentions(hit, name) for hit in kept)],
         list(dict.fromkeys(leads)),
         [hit.text for hit in followed],
+        bool(attributes) and not attributes & met,
     )
 
 
+_KINDS_ASKED = {
+    r"\b(?:tall|height|high|deep|depth|wide|width|far|distance)\b|多[高远深宽]": {"length"},
+    r"\b(?:heavy|weighs?|weight)\b|多重|重量": {"mass", "pounds"},
+}
+
+
+def fits(question: str, passage: str) -> bool:
+    """Whether a passage holds the kind of thing asked for: a figure, a date or a name."""
+    passage = without_names(passage, question)
+    if re.search(r"\b(?:when|date|deadline|year|time|hours)\b|时间|日期|几点", question, re.I):
+        return not lexicon.ASKS_NUMBER.search(question) or bool(quantities(passage, dates=True))
+    kinds = [kinds for asks, kinds in _KINDS_ASKED.items() if re.search(asks, question, re.I)]
+    if lexicon.ASKS_NUMBER.search(question):
+        figures = [q for q in quantities(passage) if not q.spelled or q.amount > 1]
+        is_single = kinds and not lexicon.SEVERAL.search(question)
+        return any(not is_single or q.kind in {None, *kinds[0]} for q in figures)
+    if re.match(r"(?:\w+ ){0,2}who\b(?!.*\b(?:and|or)\b)", question, re.I) and passage.isascii():
+        return bool(
+            set(re.findall(r"\b[A-Z]\w+", passage)) - {"The", "It", *re.findall(r"\w+", question)}
+        )
+    return True
+
+
+def _chinese_subjects(question: str) -> list[str]:
+    """Chinese has no capitals, but a subject leads its phrase: its first characters stand in."""
+    phrases = re.split("[和与比、]", "".join(topic(question)))
+    return [
+        found[0] for phrase in phrases if (found := re.match(f"(?:(?!的)[{HAN}]){{2,4}}", phrase))
+    ]
+
+
+def _leads(passage: str, known: set[str]) -> list[str]:
+    runs = re.findall(f"[{HAN}]{{2,8}}", re.sub(_CHINESE_JOINERS, " ", passage))
+    return [name for name in names(f"So {passage}") + runs if not set(terms(name)) & known]
+
+
+_CHINESE_JOINERS = (
+    "隶属于?|属于|旗下|生产|制造|担任|负责|创办|执导|设计|提供|供应|[的是由为在于和了]"
+)
 _NESTED = re.compile(
-    r"\w (?:that|which|who|where|whose|whichever|whoever|behind) \w|\bof the .+ of\b|'s .+'s |的.+的",
+    r"\w (?:that|which|who|where|whose|whichever|whoever|behind) \w|\bof .+(?: of\b|'s )|"
+    r"^(?!who)(?:\w+ ){2,4}the \w+[eo]r of |'s .+'s |的.+的|的.{2,4}(?:在哪|是哪|有多|出生)",
     re.I,
 )
 

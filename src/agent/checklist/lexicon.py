@@ -14,10 +14,11 @@ _AT = r"\S+@\S+"
 LEAD_IN = (
     r"(?:please|pls|kindly|then|and|but|also|just|now|next|first|finally|lastly|so|ok(?:ay)?|hi|hey"
     r"|great|thanks|afterwards|after that|either way|regardless|simply|only|quickly|actually"
-    r"|(?:can|could|would|will) you(?: mind)?|i(?:'d| would)? (?:like|want|need) you to|help me(?: to)?"
+    r"|(?:can|could|would|will) you(?: mind)?|i(?:'d| would)? (?:like|want|need) you to"
+    r"|help me(?: to)?"
     r"|go ahead and|(?:be|make) sure (?:to|you)|remember to|(?:don't|do not) forget to"
     r"|you (?:should|must|can))\b[ ,!]*"
-    r"|请你?|麻烦你?|帮我|帮忙|然后|接着|最后|再|就|则|先|顺便|并且?|另外|记得|别忘了"
+    r"|请问|请你?|麻烦你?|帮我|帮忙|然后|接着|最后|再|就|则|先|顺便|并且?|另外|记得|别忘了"
 )
 LEADS = _pattern(rf"(?:{LEAD_IN})*")
 
@@ -34,73 +35,108 @@ _CALCULATE_VERB = (
     r"calculate|compute|work out|add|sum|multiply|divide|subtract|convert|take|split|apply"
 )
 _WRITE_VERB = r"write|draft|compose|summari[sz]e|condense|translate|rewrite|explain|boil|shorten"
-VERB = rf"(?:{SEND_VERB}|{_FIND_VERB}|{_CALCULATE_VERB}|{_WRITE_VERB}|give|show|compare|create|book|schedule|open|delete|cancel|save)\b"
+VERB = (
+    rf"(?:{SEND_VERB}|{_FIND_VERB}|{_CALCULATE_VERB}|{_WRITE_VERB}|give|show|compare|create|book"
+    r"|schedule|open|delete|cancel|save)\b"
+)
+VERB_FIRST = _pattern(VERB)
 ASKING = r"(?:what|who|whom|whose|when|where|which|why|how)\b"
 
 NEGATION = _pattern(r"\b(?:not|no|never|fails? to|failed to)\b|n't\b|[不没未否]")
 NEXT_ORDER = _pattern(
-    rf"then\b|otherwise|if\b|don't send|do not send|(?:{LEAD_IN})*{SEND_VERB} .*@|然后|否则|如果|最后"
+    rf"then\b|otherwise|if\b|don't send|do not send|(?:{LEAD_IN})*{SEND_VERB} .*@|然后|否则|如果"
+    r"|最后"
 )
 HANDS_OVER = _pattern(
-    rf"\b(?:{_WRITE_VERB}|summary|gist|proofread|saying|text|notes?|message|e-?mail|body|paragraph)\b"
+    rf"\b(?:{_WRITE_VERB}|summary|gist|proofread|saying|text|notes?|message|e-?mail|body"
+    r"|paragraph)\b"
     rf"|{_AT}|总结|概括|摘要|翻译|内容|正文"
 )
 RESUMES = _pattern(
-    rf"(?:{LEAD_IN})*(?:(?:don't|do not) )?{SEND_VERB} (?:\S+ )?(?:it|that|this|anything|(?:the|a|your) (?:\w+ )?(?:summary|result))\b"
+    rf"(?:{LEAD_IN})*(?:(?:don't|do not) )?{SEND_VERB} (?:\S+ )?(?:it|that|this|anything"
+    r"|(?:the|a|your) (?:\w+ )?(?:summary|result))\b"
     r"|(?:然后|最后|再|请)*[把将](?:摘要|总结|结果)"
 )
 
 _SENDS_ZH = (
-    r"发(?:送|给|到|至|出|[一个封]{0,2}(?:电子)?邮件|信)|寄给|转发|转告|抄送|邮件(?:给|通知|告)|写信给"
+    r"发(?:送|给|到|至|出|[一个封]{0,2}(?:电子)?邮件|信)|寄给|转发|转告|抄送|邮件(?:给|通知|告)"
+    r"|写信给"
     r"|(?:通知|告诉|告知|提醒)(?!我)|让(?!我).{1,40}知道|说一声|知会"
 )
 SENDS = _pattern(rf"\b{SEND_VERB}\b|{_SENDS_ZH}")
 # Words that mean mail even where the request gives no address.
 MAILS = _pattern(
     r"^(?:e-?mail|mail|notify|cc)(?:ing)?\b(?! (?:address|is|was|from)\b)"
-    r"|^(?:send|forward|shoot|drop|fire off)(?:ing)? (?:(?!me\b|us\b).*\b(?:to|him|her|them|note|line|message)\b|.*\be-?mail)"
+    r"|^(?:send|forward|shoot|drop|fire off)(?:ing)? (?:(?!me\b|us\b).*\b(?:to|him|her|them|note"
+    r"|line|message)\b|.*\be-?mail)"
     r"|^let (?!me\b|us\b)(?:\S+ ){1,4}know\b|^(?:pass|relay) .*\b(?:on|along|to)\b"
-    r"|^(?:tell|inform|alert|warn|remind|message|ping|update|write to|reply to|reach out to|share .* with)"
-    r" (?:him|her|them|everyone|(?:my|our|the) (?:\w+ )?(?:team|boss|manager|client|customer|owner)|(?-i:[A-Z][a-z]+))\b"
+    r"|^(?:tell|inform|alert|warn|remind|message|ping|update|write to|reply to|reach out to"
+    r"|share .* with)"
+    r" (?:him|her|them|everyone|(?:my|our|the) (?:\w+ )?(?:team|boss|manager|client|customer"
+    r"|owner)|(?-i:[A-Z][a-z]+))\b"
     rf"|{_SENDS_ZH}"
 )
 TO_ME = _pattern(r"发给我(?!的)")
 # A statement that still asks for a mail: "this should go to x@example.com".
 WISHES_MAIL = _pattern(
-    r"\b(?:needs?|has|have|ought|wants?|like) to (?:know|hear|see|get|go|receive|be (?:told|sent|\w+ed))"
+    r"\b(?:needs?|has|have|ought|wants?|like) to (?:know|hear|see|get|go|receive"
+    r"|be (?:told|sent|\w+ed))"
     r"|\b(?:should|must) (?:\w+ )?(?:know|hear|get|receive|go|be (?:told|sent|\w+ed))|\bgoes to\b"
+    r"|@\S+ needs?\b"
     r"|\b(?:need|want|like)\b.*\b(?:sent|e?mailed|forwarded|told|informed|notified|to know|inbox)\b"
     rf"|\b(?:need|want|like) to {SEND_VERB}"
 )
 STATEMENT = _pattern(
-    rf"(?:i|my|we|our|he|she|his|her|they|their|it|its|the|this|that|there|an?|according|fyi|for|from)\b"
+    r"(?:i|my|we|our|he|she|his|her|they|their|it|its|the|this|that|there|an?|any\w*|according"
+    r"|fyi|for|from)\b"
     rf"|{ADDRESS.pattern}|\w+(?:'s| \w+'s| is| was| has| at| \()"
 )
 FORBIDS = _pattern(
-    r"\b(?:don't|dont|do not|never|no need|needn't|without|not to|hold off|hold on|refrain|avoid|skip|stop"
+    r"\b(?:don't|dont|do not|never|no need|needn't|without|not to|hold off|hold on|refrain|avoid"
+    r"|skip|stop|scrap|scratch|cancel|forget|never mind|neither|nor"
     r"|shouldn't|should not|mustn't|must not|rather than|instead of|no e-?mails?|nothing|not)\b"
     r"|不要|别|不用|无需|不必|先不|暂不|暂时不|请勿|不需要|不许|不得"
 )
-POSTPONES = _pattern(
-    r"\b(?:not (?:just )?yet|(?:when|once|after|until) I (?:say|confirm|approve|give|tell|have|'ve))\b|等我"
+WITHHOLDS = _pattern(
+    r"\b(?:not (?:just )?yet|(?:when|once|after|until) I (?:say|confirm|approve|give|tell|have)"
+    r"|myself|(?:leave|keep) \S+ out)\b|等我|我自己"
 )
 DICTATES = _pattern(
-    r"\b(?:saying|to say|and say|asking|telling|thanking|inviting|reminding|with the (?:subject|text|body))\b"
+    r"\b(?:saying|to say|and say|asking|telling|thanking|inviting|reminding"
+    r"|with the (?:subject|text|body))\b"
     rf"|(?:know|him|her|them|{_AT}) (?:that|to|I|we)\b ?\w|内容|说"
 )
+DICTATED = _pattern(
+    rf"(?:\b(?:saying|to say)(?: that)?|(?:know|him|her|them|{_AT}) that(?! \w+$)|内容[是为]?"
+    r"|说(?!一声))"
+    r"[ :：,]*(.{6,})"
+)
+SOCIAL = _pattern(
+    r"(?:thank|ask|invite|congratulate|wish|apologi[sz]e|remind|greet|welcome)\b|提醒|感谢|祝"
+)
+DEFINITE = _pattern(rf"\bthe\b|\b{ASKING}|\w's?\s|的")
+# The words around a mail's content, which say nothing of what to look up.
+FRAMING = _pattern(
+    r"\b(?:know|to|both|and|about|with|please|make sure|gets?|needs?|wants?|copy|draft|write"
+    r"|(?:an?|the) (?:quick |short |brief )?(?:note|line|message|e-?mail|heads-up|summary))\b"
+    r"|^[把将给]|和"
+)
 DRAFTS = _pattern(r"(?:draft|prepare|compose)\b|.*(?:起草|草稿|草拟)")
+REPORTS = _pattern(r"(?:tell|give|show) (?:me|us)\b|let (?:me|us) know|告诉我")
 
 SEARCHES = _pattern(rf"(?:{_SEARCH_VERB})\b|.{{0,4}}(?:搜索|搜一下|检索)")
 FINDS = _pattern(
-    rf"(?:{_FIND_VERB}|tell me|give me|show me|let me know|compare|list|i(?:'d| would)? (?:need|want|like|wonder)"
+    rf"(?:{_FIND_VERB}|tell me|give me|show me|let me know|compare|list"
+    r"|i(?:'d| would| just| only)? (?:need|want|like|wonder)"
     r"|i'm (?:curious|wondering|looking)|do you know|any idea)\b|.*(?:搜|查|找|了解|看看|看一下)"
 )
 QUESTION = _pattern(
-    rf"{ASKING}|(?:is|are|was|were|does|did|has|have|do|will|should|can)\b|.*[?？]$"
-    r"|.*(?:多少|什么|谁|哪[里个家年天位些]|几[点个月]|何时|是否|怎么样|如何|吗$)"
+    rf"{ASKING}|(?:is|are|was|were|does|did|has|have|do(?! no)|will|should|can)\b|.*[?？]$"
+    r"|.*(?:多[少高长大久重远]|什么|谁|哪[里个家年天位些]|几[点个月]|何时|是否|怎么样|如何|吗$)"
 )
 SMALL_TALK = _pattern(
-    r"(?:how are you|who are you|what (?:can|do) you|what(?:'s| is) (?:your|my) name|(?:did|have) you)\b|你好|你是谁"
+    r"(?:how are you|who are you|what (?:can|do) you|what(?:'s| is) (?:your|my) name"
+    r"|(?:did|have) you)\b|你好|你是谁"
 )
 WRITES = _pattern(
     rf"(?:{_WRITE_VERB}|sum up|make up)\b|.*\b(?:summary|gist|recap|poem|joke|story|haiku|tl;?dr)\b"
@@ -108,10 +144,13 @@ WRITES = _pattern(
 )
 SUMMARISES = _pattern(r"summar|condense|gist|recap|sum up|boil|总结|概括|摘要")
 CALCULATES = _pattern(
-    r"\b(?:calculate|compute|work out|multipl\w+|divided?|subtract|convert|add(?: \w+)? (?:up|together)|sum of"
-    r"|times|plus|minus|squared?|average|difference|combined|altogether|together|in total|in all|total of"
+    r"\b(?:calculate|compute|work out|multipl\w+|divided?|subtract|convert"
+    r"|add(?: \w+)? (?:up|together)|sum of"
+    r"|times|plus|minus|squared?|average|difference|combined|altogether|together|in total|in all"
+    r"|total of"
     r"|double|twice|half|triple|split|ratio|what (?:percent\w*|share|fraction)|by how (?:much|many)"
-    r"|how (?:much|many) (?:\w+ )?(?:more|less|fewer|\w+er)\b)|\d ?(?:%|percent)|\d ?[*×÷^+] ?\(?\d|\d [-/x] \d"
+    r"|how (?:much|many) (?:\w+ )?(?:more|less|fewer|\w+er)\b)|\d ?(?:%|percent) (?!or\b)[a-z]"
+    r"|\b(?:by|add|off) \d+ ?(?:%|percent)|\d ?[*×÷^+] ?\(?\d|\d [-/x] \d"
     r"|算|总共|一共|合计|总和|相差|平均|[乘除]以|[多少高低贵]多少|打.折"
 )
 # These ask for arithmetic only where the request also gives a number to work with.
@@ -120,9 +159,15 @@ MAY_CALCULATE = _pattern(
 )
 ASKS_NUMBER = _pattern(
     r"\bhow (?:many|much|long|tall|high|far|old|heavy|big|deep|wide|fast)\b|\bwhat (?:year|time)\b"
-    r"|\b(?:population|price|cost|number|count|headcount|weight|height|length|revenue|rate|fee|salary)\b|多少|价|数"
+    r"|\b(?:population|price|cost|number|count|headcount|weight|height|length|revenue|rate|fee"
+    r"|salary|phone|extension)\b|多[少高长久重远]|价|数"
+)
+SEVERAL = _pattern(r"\b(?:and|or|than|both|plus|versus|vs|each)\b|[,和与及比、]")
+BUILDS_ON = _pattern(
+    r"\b(?:its|their|his|her|that \w+|he|she|they|there)\b|[它他她其该]|[这那][家个位]"
 )
 POINTS_BACK = _pattern(
-    r"\b(?:it|its|that|this|them|they|their|those|these|his|her|he|she|there|same|results?|answer|summary"
+    r"\b(?:it|its|that|this|them|they|their|those|these|his|her|he|she|there|same|results?|answer"
+    r"|summary"
     r"|findings?|figure|number|total|both)\b|它|其|该|这|那|结果"
 )

@@ -1,7 +1,7 @@
 """A request's steps, each set against the calls that really ran."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -66,14 +66,14 @@ class Progress:
     def evidence(self, step: Step) -> Evidence:
         """What this turn's searches hold on a look-up."""
         hits = [hit for call in self.calls for hit in call.hits]
-        return weigh(step.text, hits, [] if names(step.text) else self.subjects(step))
+        return weigh(step.text, hits, [] if names(f"So {step.text}") else self.subjects(step))
 
     def subjects(self, step: Step) -> list[str]:
         """What a step that names nothing is about: the names that came up just before it."""
         steps = self.request.steps
         before = [other for other in steps[: steps.index(step)] if other.kind == "find"]
         if not lexicon.POINTS_BACK.search(step.text):
-            return names(". ".join(f"So {fact}" for fact in self.request.given))
+            return []
         if before:
             return self.evidence(before[-1]).leads + names(before[-1].text)
         said = ". ".join(f"So {fact}" for fact in self.request.given)
@@ -109,15 +109,17 @@ class Progress:
         ):
             results = [call.result.text.rpartition(" = ")[2] for call in self.ran("calculator")]
             return "", [result for result in results if result not in {"true", "false"}][-1:]
-        found = self.evidence(before[-1])
-        texts = [hit.text for hit in found.hits]
+        # With several look-ups, a condition that names its subject may mean an earlier one.
+        named = names(f"So {condition.text}")
+        step = replace(before[-1], text=condition.text) if named else before[-1]
+        texts = [hit.text for hit in self.evidence(step).hits]
         # A user's own tool may be where the facts came from.
         texts += [
             c.result.text[:3000]
             for c in self.calls
             if c.outcome == "ok" and c.tool not in _BUILT_IN
         ]
-        return before[-1].text, [fact for text in texts for fact in sentences(text)]
+        return step.text, [fact for text in texts for fact in sentences(text)]
 
     def comparison(self, condition: Condition) -> Comparison | None:
         subject, facts = self.facts_for(condition)

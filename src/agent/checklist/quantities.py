@@ -26,7 +26,9 @@ _UNITS = {
     "data": {
         "1e3": "kb kilobyte", "1e6": "mb megabyte", "1e9": "gb gigabyte", "1e12": "tb terabyte",
     },
-    "power": {"1": "w watt 瓦", "1e3": "kw kilowatt 千瓦", "1e6": "mw megawatt", "1e9": "gw gigawatt"},
+    "power": {
+        "1": "w watt 瓦", "1e3": "kw kilowatt 千瓦", "1e6": "mw megawatt", "1e9": "gw gigawatt",
+    },
     "energy": {"1": "wh", "1e3": "kwh", "1e6": "mwh", "1e9": "gwh"},
     "speed": {"1": "km/h kph", "1.609344": "mph", "3.6": "m/s", "1.852": "knot"},
     "share": {"1": "% ％ percent"},
@@ -53,7 +55,8 @@ _SPELLED = {
 _SPELLED |= {digit: number for number, digit in enumerate("零一二三四五六七八九十")} | {"两": 2}
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b"
 _CALENDAR = re.compile(
-    rf"\b\d{{1,2}}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? \d{{4}})?|\b{_MONTH} \d{{1,4}}\b(?:, \d{{4}})?"
+    rf"\b\d{{1,2}}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? \d{{4}})?"
+    rf"|\b{_MONTH} \d{{1,4}}\b(?:, \d{{4}})?"
     r"|\d{1,4}[-/]\d\d?[-/]\d{1,4}|\d\d?:\d\d|\b(?:in|since|of|for) (?:19|20)\d\d\b(?! ?[a-z%]+s\b)"
     r"|\d{4}年|\d\d?月(?:\d\d?[日号])?"
 )
@@ -66,7 +69,8 @@ def _either(names: dict[str, object]) -> str:
 _QUANTITY = re.compile(
     r"(?P<sign>(?<![\w)])[-−]|\bminus (?=\d+ ?(?:°|degree))|零下)?(?P<currency>[$€£¥￥])? ?"
     r"(?:(?<![a-z\d.])(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,30}(?:\.\d{1,30})?)"
-    rf"|(?<![a-z零一二三四五六七八九十百-])(?P<word>{_either({**_SPELLED})}|(?:half )?an?(?= (?:hundred|thousand|\w+illion|dozen|hour)))"
+    rf"|(?<![a-z零一二三四五六七八九十百-])(?P<word>{_either({**_SPELLED})}"
+    r"|(?:half )?an?(?= (?:hundred|thousand|\w+illion|dozen|hour)))"
     r"(?![a-z零一二三四五六七八九十百-]))"
     rf"(?: ?(?P<scale>{_either({**_SCALE})})(?![a-z克米瓦]))?"
     rf"(?:[ -]?(?:degrees )?(?P<unit>{_either({**_UNIT})})s?(?![a-z]))?",
@@ -110,7 +114,21 @@ def _read(found: re.Match[str]) -> Quantity:
     return Quantity(found[0].strip(), number, amount, kind, value, bool(word))
 
 
-def unsupported(text: str, sources: str) -> list[str]:
+def unit_asked_for(question: str, figure: Quantity) -> Decimal | None:
+    """The size of the unit that a question wants a figure in, as in "... in metres"."""
+    for word in re.findall(r"\b(?:in|to|into|many) ([a-z/]+)", question.lower()):
+        kind, factor = _UNIT.get(word) or _UNIT.get(word.removesuffix("s"), ("", Decimal(1)))
+        if (
+            kind
+            and kind == figure.kind
+            and figure.amount
+            and factor != figure.value / figure.amount
+        ):
+            return factor
+    return None
+
+
+def unsupported(text: str, sources: str, strict: bool = False) -> list[str]:
     """The text's figures that the sources hold in no spelling, unit or rounding."""
     known = quantities(sources, dates=True)
     exact = {figure for k in known for figure in (k.number, abs(k.amount), k.value)}
@@ -131,10 +149,10 @@ def unsupported(text: str, sources: str) -> list[str]:
     return [
         figure.text
         for figure in quantities(text, dates=True)[:200]
-        # Honest prose is full of small counts, which claim little.
+        # Honest prose is full of small counts, which claim little and count only if `strict`.
         if not figure.spelled
         and figure.number
-        and (figure.amount > 12 or figure.amount % 1 or figure.kind)
+        and (strict or figure.amount > 12 or figure.amount % 1 or figure.kind)
         and not {abs(figure.amount), figure.value} & exact
         and not is_rounded(figure)
     ]

@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.prompt import Prompt
 
-from agent.cli.display import safe
+from agent.terminal import safe
 from agent.tools.mail import recipients_of
 from agent.words import addresses
 

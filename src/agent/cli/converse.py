@@ -84,6 +84,7 @@ class Conversation:
                 pending = event["__interrupt__"][0].value
             else:
                 for update in event.values():
+                    self.display.notes(update.get("notes", {}))
                     for message in update.get("messages", []):
                         self.display.message(message)
         return pending

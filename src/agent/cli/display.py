@@ -1,20 +1,16 @@
-"""Shows a run as it happens. Models' and pages' text is never taken for markup or escape codes."""
+"""Shows a run as it happens."""
 
 import json
-import re
 from typing import Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
 from rich.console import Console
 from rich.text import Text
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from agent.terminal import safe
+
 _RESULT_CHARS = 600
 _STATUS_STYLES = {"done": "green", "incomplete": "yellow", "needs_approval": "yellow"}
-
-
-def safe(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style=style)
 
 
 class Display:
@@ -23,6 +19,7 @@ class Display:
         self._open = ""  # The label of the line that is being streamed.
         self._answer = ""
         self._reasoned = False
+        self._notes: dict[str, str] = {}
 
     def token(self, chunk: AIMessageChunk) -> None:
         if reasoning := chunk.additional_kwargs.get("reasoning_content"):
@@ -58,6 +55,13 @@ class Display:
             if is_new and not message.tool_calls:
                 self.line("Answer", "bold green", message.text)
         self._answer, self._reasoned = "", False
+
+    def notes(self, notes: dict[str, str]) -> None:
+        """What the guards have told the model since the last call."""
+        for key, note in notes.items():
+            if new := note.removeprefix(self._notes.get(key, "")).strip():
+                self.line("Guard", "dim", new, "dim")
+        self._notes = notes or self._notes
 
     def footer(self, status: str, seconds: float, usage: dict[str, Any]) -> None:
         self._close()

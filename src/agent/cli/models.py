@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from agent.cli.display import safe
 from agent.environment import env
 from agent.models.catalog import default_model, resolve
 from agent.models.providers import PRESETS, PROVIDERS, Provider
+from agent.terminal import safe
 from agent.tools.search import configured_search
 
 _LISTED = 5

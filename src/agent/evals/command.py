@@ -15,11 +15,12 @@ from agent.evals import smith
 from agent.evals.entrant import Entrant
 from agent.evals.lineup import Lineup
 from agent.evals.report.page import write_page
-from agent.evals.report.terminal import plain, print_results
+from agent.evals.report.terminal import print_results
 from agent.evals.results import Results, Row
 from agent.evals.statistics import summarise
 from agent.evals.suites import Suite, dataset_suite, load_suite
 from agent.evals.sweep import Sweep
+from agent.terminal import safe
 
 _DATASET = "langsmith:"
 
@@ -90,7 +91,7 @@ def _entrants(args: Namespace, notes: Console) -> list[Entrant]:
         return lineup.on_server(args.url, args.assistant)
     entrants, skipped = lineup.local()
     for model, lack in skipped.items():
-        notes.print(plain(f"Skipping {model}: {lack.rstrip('.')}.", "yellow"))
+        notes.print(safe(f"Skipping {model}: {lack.rstrip('.')}.", "yellow"))
     if not entrants:
         raise ValueError("None of the models is set up; `anyreact models` lists those that are.")
     if skipped and args.fail_under is not None:
@@ -117,7 +118,7 @@ def _run(sweep: Sweep, client: Client | None, examples: dict[str, Example], note
     )
     bars = {
         entrant.name: progress.add_task(
-            plain(entrant.name).plain, total=total, completed=total - len(sweep.pending(entrant))
+            safe(entrant.name).plain, total=total, completed=total - len(sweep.pending(entrant))
         )
         for entrant in sweep.entrants
     }
@@ -125,10 +126,10 @@ def _run(sweep: Sweep, client: Client | None, examples: dict[str, Example], note
     def on_row(entrant: Entrant, row: Row) -> None:
         progress.advance(bars[entrant.name])
         if not notes.is_terminal:
-            notes.print(plain(f"{entrant.name} {row.task}: {row.failure or row.outcome}"))
+            notes.print(safe(f"{entrant.name} {row.task}: {row.failure or row.outcome}"))
 
     def on_link(entrant: Entrant, link: str) -> None:
-        notes.print(plain(f"{entrant.name} in LangSmith: {link}"))
+        notes.print(safe(f"{entrant.name} in LangSmith: {link}"))
 
     with progress:
         asyncio.run(sweep.run(client, examples, on_row, on_link))
@@ -138,7 +139,7 @@ def _publish(results: Results, title: str) -> None:
     console = Console(highlight=False)
     page = write_page(results, title)
     print_results(results, console)
-    console.print(plain(f"\nReport: {page}"), soft_wrap=True)
+    console.print(safe(f"\nReport: {page}"), soft_wrap=True)
 
 
 def _exit_code(rows: list[Row], floor: float | None, notes: Console) -> int:
@@ -152,5 +153,5 @@ def _exit_code(rows: list[Row], floor: float | None, notes: Console) -> int:
     if floor is not None and not rows:
         problems.append("There are no trials to judge.")
     for problem in problems:
-        notes.print(plain(problem, "red"))
+        notes.print(safe(problem, "red"))
     return 1 if problems else 0

@@ -1,5 +1,6 @@
 """The `audit` guard: the request and the answer are checked against the calls that succeeded."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,7 @@ from agent.checklist.progress import Progress, State
 from agent.checklist.request import Step
 from agent.notices import notice
 from agent.prompts import guards as say
-from agent.words import addresses
+from agent.words import addresses, terms
 
 MAX_REMINDERS = 2
 
@@ -68,7 +69,9 @@ def _shortfalls(answer: str, progress: Progress) -> dict[Step, State]:
         states = {
             s: v for s, v in states.items() if v != "undecided" or _found_nothing(s, progress)
         }
-    short = {step: state for step, state in states.items() if state not in {"done", "not needed"}}
+    short: dict[Step, State] = {
+        step: state for step, state in states.items() if state not in {"done", "not needed"}
+    }
     # A mail that was tried and did not go counts, even where the request's wording escaped us.
     mails = [call for call in progress.calls if call.tool == "email" and call.outcome != "returned"]
     if mails and not any(step.kind == "send" for step in states):
@@ -113,9 +116,13 @@ def _false_mail_claims(answer: str, progress: Progress) -> list[claims.Claim]:
 
 def _false_deeds(answer: str, progress: Progress) -> list[claims.Claim]:
     undone = any(s.kind == "act" and progress.state(s) != "done" for s in progress.request.steps)
-    if not undone and (_acted(progress) or progress.saved):
+    if not undone and _acted(progress):
         return []
-    return [c for c in claims.deed_claims(answer, undone) if not _is_found_fact(c, progress)]
+    return [
+        c
+        for c in claims.deed_claims(answer, progress.request.text[:6000], undone)
+        if not _is_found_fact(c, progress)
+    ]
 
 
 def _acted(progress: Progress) -> bool:
@@ -124,15 +131,19 @@ def _acted(progress: Progress) -> bool:
 
 
 def _is_found_fact(claim: claims.Claim, progress: Progress) -> bool:
-    """Whether the sentence is quoted from the user's own text, or drafted at their request."""
-    steps = progress.request.steps
-    only_writes = bool(steps) and all(step.kind == "write" for step in steps)
-    return claim.sentence in progress.request.text or (
-        only_writes
-        and "@" not in claim.sentence
-        and not progress.request.forbids_mail
-        and not progress.request.forbidden
+    """Whether the sentence passes on a source's words, or is part of a text written to order."""
+    kinds = {step.kind for step in progress.request.steps}
+    if "write" in kinds and not kinds & {"send", "act"}:
+        return (
+            not claims.MAIL_NOUN.search(claim.sentence) or claim.sentence in progress.request.text
+        )
+    if kinds & {"send", "act"} or re.search(r"\bI\b|我", claim.sentence):
+        return False
+    said = set(terms(claim.sentence))
+    found = set(
+        terms(" ".join(call.result.text for call in progress.calls if call.outcome == "ok"))
     )
+    return len(said & found) >= 0.8 * len(said) > 0
 
 
 def _described(step: Step) -> str:

@@ -11,18 +11,21 @@ from typing import Any
 from langchain_core.messages import ToolCall
 
 from agent.checklist import lexicon
+from agent.checklist.comparison import winner
 from agent.checklist.evidence import is_nested, topic
 from agent.checklist.findings import Findings, findings, is_answered, reports
 from agent.checklist.names import names, without_names
 from agent.checklist.progress import Progress
-from agent.checklist.quantities import quantities
+from agent.checklist.quantities import Quantity, quantities
 from agent.checklist.request import Step
+from agent.checklist.sums import candidates
 from agent.guards.objection import Objection
 from agent.notices import notice
 from agent.prompts import coach as say
+from agent.prompts.tools import NO_RESULTS
 from agent.protocol.schema import record, step_schema
 from agent.protocol.toolspec import Schema, ToolSpec
-from agent.words import ADDRESS, terms
+from agent.words import ADDRESS, addresses, terms
 
 _MAX_SEARCHES = 3
 _MAX_DRAFTS = 3
@@ -48,25 +51,29 @@ def advise(progress: Progress, tools: Mapping[str, ToolSpec], advised: Sequence[
         applies = progress.applies(step)
         if applies is None and not stalled and _awaits_ruling(step, progress):
             return Advice(needs_ruling=True)
-        if step.tool not in tools or not applies or (stalled and not step.dictated):
+        if step.tool not in tools or not applies or (stalled and not step.material):
             continue
         advice = None
         if step.kind == "find":
             advice = _search(step, progress, tries)
-            if not advice and not is_answered(step, progress.evidence(step)):
+            if not (advice or step.optional or is_answered(step, progress.evidence(step))):
                 failed = progress.state(step) == "failed"
                 stalled = notice("search failed" if failed else "not found", progress.chinese)
         elif step.kind == "calculate" and not tries:
             advice = _calculation(step, progress)
-        elif step.recipient and progress.state(step) == "to do" and tries < _MAX_DRAFTS:
+        elif step.kind == "calculate" and progress.state(step) == "failed":
+            stalled = notice(
+                "calculation failed", progress.chinese, facts=findings(progress).text
+            ).strip()
+        elif step.kind == "send" and progress.state(step) == "to do" and tries < _MAX_DRAFTS:
             advice = _mail(step, progress)
         if advice:
             note, fields = advice
-            offer = replace(tools[step.tool], parameters=record(fields))
+            offer = replace(tools[step.tool or ""], parameters=record(fields))
             # A mail is offered, never forced: the model may answer in its place.
             schema = step_schema([offer], _text(400) if step.kind == "send" else None, None)
             return Advice(note, schema, position)
-    return _conclusion(progress, stalled)
+    return _conclusion(progress, tools, stalled)
 
 
 def _awaits_ruling(step: Step, progress: Progress) -> bool:
@@ -89,7 +96,7 @@ def view(progress: Progress, position: int) -> str | None:
     kept = [
         h.text for h in progress.evidence(step).hits if (h.title, h.source, h.text[:20]) in sources
     ]
-    return "\n".join(kept) or "No results."
+    return "\n".join(kept) or NO_RESULTS
 
 
 def objections(
@@ -107,14 +114,19 @@ def objections(
 
 def checked(answer: str, progress: Progress) -> str:
     """The answer, or the findings themselves where it leaves them out or adds to them."""
-    found = findings(progress)
-    if not found.text:
+    found, request = findings(progress), progress.request
+    writes = [s.text for s in request.steps if s.kind == "write" and progress.applies(s)]
+    is_summary = any(map(lexicon.SUMMARISES.search, writes))
+    if not found.text or (writes and not is_summary):
         return answer
-    if any(s.kind == "write" and progress.applies(s) for s in progress.request.steps):
-        is_summary = lexicon.SUMMARISES.search(progress.request.text)
-        if not is_summary:
-            return answer
-    return answer if reports(answer, found, progress) else found.text
+    is_verdict = re.fullmatch(r"(?i)\W*(?:yes|no)\W*", answer)
+    if is_verdict or reports(answer, found, progress, share=0.6 if is_summary else 0):
+        return answer
+    return (
+        found.text
+        if found.is_sure or found.result
+        else notice("closest", progress.chinese, facts=found.text)
+    )
 
 
 def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, Any]] | None:
@@ -123,16 +135,18 @@ def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, 
         return None
     if not tries and evidence.hits and not evidence.unmet:
         return None  # An earlier search has already covered it.
-    subjects = [] if names(step.text) else progress.subjects(step)
+    subjects = [] if names(f"So {step.text}") else progress.subjects(step)
     if not tries and not subjects and not progress.chinese:
         return say.search(words), {"query": _text(100)}
     if not tries:
         queries = [f"{subject} {words}" for subject in subjects[:3]] or [words]
     elif evidence.unmet_names or not evidence.hits:
-        common = without_all(words, names(step.text))
+        common = _without(words, names(step.text))
         queries = [f"{name} {common}" for name in evidence.unmet_names] or [words]
-    elif is_nested(step.text) and not evidence.followed:
-        rest = " ".join(evidence.unmet) or without_all(words, names(step.text))
+    elif not evidence.followed and (
+        is_nested(step.text) or evidence.is_off_topic or not is_answered(step, evidence)
+    ):
+        rest = " ".join(evidence.unmet) or _without(words, names(step.text))
         queries = [f"{lead} {rest}" for lead in evidence.leads[:3]]
     else:
         return None
@@ -141,48 +155,42 @@ def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, 
     return (say.search(queries[0]), {"query": _one_of(queries)}) if queries else None
 
 
-def without_all(text: str, parts: Sequence[str]) -> str:
+def _without(text: str, parts: Sequence[str]) -> str:
     dropped = set(terms(" ".join(parts)))
     return " ".join(word for word in text.split() if not set(terms(word)) <= dropped)
 
 
 def _calculation(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
     found = findings(progress, step)
-    texts = [found.value] if found.result else found.facts or [progress.last_answer]
-    texts += [*progress.request.given, step.text]
+    known = [found.value] if found.result else found.facts or [progress.last_answer]
     named_in = f"{progress.request.text}\n{progress.last_exchange}"
-    figures = [q for text in texts for q in quantities(without_names(text, named_in))]
-    figures = [q for q in figures if not q.spelled or q.amount > 1]
-    operands = list(
-        dict.fromkeys(f"{q.amount.normalize():f}{'%' * (q.kind == 'share')}" for q in figures)
-    )
-    extras = [
-        n for cue, numbers in _CONSTANTS.items() if re.search(cue, step.text, re.I) for n in numbers
+
+    def figures_in(texts: list[str]) -> list[Quantity]:
+        found = [q for text in texts for q in quantities(without_names(text, named_in))]
+        return [q for q in found if not q.spelled or q.amount > 1]
+
+    stated, looked_up = figures_in([*progress.request.given, step.text]), figures_in(known)
+    # A number in both the request and a result is a label, such as a year or a model number.
+    labels = {q.text for q in stated} & {q.text for q in figures_in(found.facts)}
+    stated = [
+        q for q in stated if q.text not in labels and not re.fullmatch(r"(?:19|20)\d\d", q.text)
     ]
-    if not operands or len(figures) + len(extras) < 2:
-        return None
-    number = f"({'|'.join(operand.replace('.', '[.]') for operand in [*operands, *extras])})"
-    more = rf"( [*/+-] {number}){{1,{len(figures) + len(extras[:1]) - 1 or 1}}}"
-    pattern = rf"^({number}{more}|[(]{number}{more}[)]( [*/+-] {number}){{1,2}})$"
-    return say.calculate(step.text, [q.text for q in figures]), {
-        "query": {"type": "string", "pattern": pattern}
-    }
-
-
-_CONSTANTS = {
-    r"double|twice|half|一半|两倍": ["2"],
-    r"triple": ["3"],
-    r"average|\bmean\b|平均": ["2", "3", "4"],
-    r"what (?:percent|share)|percentage|in percent|百分": ["100"],
-    r"\b(?:a|per|full|whole) year|annual|yearly|[一每全]年": ["12", "52", "365"],
-    r"\bin (?:minutes|hours|seconds)|how many (?:minutes|hours|seconds)": ["60"],
-    r"\bin (?:kilo|gram|metre|meter|kg|km|litre|liter)": ["1000"],
-}
+    looked_up = [q for q in looked_up if q.text not in labels]
+    figures = looked_up + stated
+    note = say.calculate(step.text, [figure.text for figure in figures])
+    if len(stated) > 1 and not looked_up:
+        return note, {"query": {"type": "string", "pattern": r"^[0-9(][0-9.()%^*/+ -]{2,80}$"}}
+    choices = candidates(step.text, looked_up, stated) if figures else []
+    return (note, {"query": _one_of(choices)}) if choices else None
 
 
 def _mail(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
-    to = step.recipient or ""
-    fields = {"recipient": _one_of([to]), "subject": _text(60), "body": _text(700)}
+    lookups = [s for s in progress.request.steps if s.kind == "find"]
+    found_addresses = addresses(" ".join(progress.evidence(s).text for s in lookups))
+    if not (recipients := [step.recipient] if step.recipient else found_addresses):
+        return None
+    to = recipients[0]
+    fields = {"recipient": _one_of(recipients), "subject": _text(60), "body": _text(700)}
     if task := _own_text(step, progress):
         return say.mail_own_text(to, task), fields
     found = _content(step, progress)
@@ -207,18 +215,13 @@ def _own_text(send: Step, progress: Progress) -> str:
 
 def _content(send: Step, progress: Progress) -> Findings:
     found = findings(progress, send)
-    if not found.text and (dictated := _DICTATED.search(send.text)):
-        words = dictated[1].strip(" ?")
-        return Findings([words[:1].upper() + words[1:]])
+    if send.material and (not found.text or not lexicon.POINTS_BACK.search(send.material)):
+        said = [send.material[:1].upper() + send.material[1:]]
+        return Findings(said, [said])
     return found
 
 
-_DICTATED = re.compile(
-    r"(?:\b(?:saying|to say|and say|know|that)\b(?: that)?|内容[是为]?|说)[ :：]*(.{8,})", re.I
-)
-
-
-def _conclusion(progress: Progress, stalled: str) -> Advice:
+def _conclusion(progress: Progress, tools: Mapping[str, ToolSpec], stalled: str) -> Advice:
     steps, found = progress.request.steps, findings(progress)
     mails = progress.ran("email")
     if mails:
@@ -234,6 +237,8 @@ def _conclusion(progress: Progress, stalled: str) -> Advice:
         return Advice(report="\n\n".join(filter(None, [*unsaid, *bodies, stalled, receipt])))
     if stalled:
         return Advice(report=stalled)
+    if steps and (name := winner(steps[0].text, found.facts)) and not found.result:
+        return Advice(report=f"{name}. {found.text}")
     sends = [step for step in steps if step.kind == "send"]
     writes = [step for step in steps if step.kind == "write" and progress.applies(step)]
     if found.text and not writes and (sends or progress.chinese):
@@ -242,7 +247,9 @@ def _conclusion(progress: Progress, stalled: str) -> Advice:
         return Advice(report=f"{found.text}\n\n{reason}".strip())
     asked = [s.text for s in steps if s.kind != "send" and progress.applies(s)]
     note = say.answer(writes[-1].text if writes else asked[-1]) if asked and progress.calls else ""
-    return Advice(note, step_schema([], _text(1200), None))
+    # Where the request's wording told us nothing, the model may look things up as it sees fit.
+    free = [] if steps or len(progress.calls) > 1 else [t for n, t in tools.items() if n != "email"]
+    return Advice(note, step_schema(free, _text(1200), None))
 
 
 def _text(limit: int) -> Schema:

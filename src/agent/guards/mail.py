@@ -14,9 +14,12 @@ from agent.prompts import guards as say
 from agent.words import addresses, terms
 
 _PLACEHOLDER = re.compile(
-    r"\[(?!\d+\]|sic\])[^\[\]\n]{1,60}\](?!\()|\{\{?\s?[\w .]{1,40}\}\}?|<(?!/?(?:b|i|p|br|ul|li)>)[\w ]{2,40}>"
-    r"|【[^】]{0,20}(?:填|插入|待|此处|姓名|结果)[^】]{0,20}】|(?-i:\b(?:TBD|TODO|X{2,}(?:[.,]X+)*)\b)|\$X\b|_{3,}"
-    r"|lorem ipsum|\binsert \w+(?: \w+)? here|^(?:the )?(?:e-?mail )?(?:body|content|text|string)\W*$",
+    r"\[(?!\d+\]|sic\])[^\[\]\n]{1,60}\](?!\()|\{\{?\s?[\w .]{1,40}\}\}?"
+    r"|<(?!/?(?:b|i|p|br|ul|li)>)[\w ]{2,40}>"
+    r"|【[^】]{0,20}(?:填|插入|待|此处|姓名|结果)[^】]{0,20}】"
+    r"|(?-i:\b(?:TBD|TODO|X{2,}(?:[.,]X+)*)\b)|\$X\b|_{3,}"
+    r"|lorem ipsum|\binsert \w+(?: \w+)? here"
+    r"|^(?:the )?(?:e-?mail )?(?:body|content|text|string)\W*$",
     re.I,
 )
 _LOOKS_UP = {"network_search", "calculator", "document_summarizer", "deep_think"}

@@ -9,8 +9,14 @@ from agent.models.errors import ModelError
 from agent.models.gateway import Gateway
 from agent.prompts import guards as say
 
-_GOOD = r"positive|good|great|happy|pleased|satisfied|favou?rable|glowing|love|like[sd]?\b|enthusiastic|prais|正面|好评|满意|不错|积极"
-_BAD = r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint|dislike|hate|critical|负面|差评|不满|不好|消极"
+_GOOD = (
+    r"positive|good|great|happy|pleased|satisfied|favou?rable|glowing|love|like[sd]?\b"
+    r"|enthusiastic|prais|正面|好评|满意|不错|积极"
+)
+_BAD = (
+    r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint"
+    r"|dislike|hate|critical|负面|差评|不满|不好|消极"
+)
 _WORDS = {
     "yes": True,
     "是": True,

@@ -22,6 +22,7 @@ from agent.protocol.outcomes import Mode
 
 ARTICLE_MODELS = list(PRESETS)[:6]
 
+_HAS_RUNTIME = find_spec("mistralrs") is not None
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])\b", re.I)
 
 
@@ -61,7 +62,7 @@ class ModelSpec:
         """What the operator has yet to do before this model can be called."""
         provider = self.provider
         if provider.name == "embedded":
-            return None if find_spec("mistralrs") else 'install it with pip install ".[embedded]"'
+            return None if _HAS_RUNTIME else 'install it with pip install ".[embedded]"'
         if provider.hosted and not provider.key:
             return f"set {provider.key_variable}"
         if not provider.base_url.startswith(("http://", "https://")):

@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 
-from agent.models.errors import BadRequest, ModelError
+from agent.models.errors import TOO_LONG, BadRequest, ModelError, Overflow
 
 _ROLES = {"system": "system", "ai": "assistant"}
 _loading = threading.Lock()
@@ -76,11 +76,12 @@ class EmbeddedModel(BaseChatModel):
             for response in runner.send_chat_completion_request(request):
                 yield self._chunk(response)
         except ValueError as error:
-            raise BadRequest("refused", f"{self.model} failed: {error}") from error
+            kind = Overflow if TOO_LONG.search(str(error)) else BadRequest
+            raise kind("refused", f"{self.model} failed: {error}") from error
 
     def _chunk(self, response: Any) -> ChatGenerationChunk:
         choice, usage = response.choices[0], response.usage
-        message = AIMessageChunk(choice.delta.content or "")
+        message = AIMessageChunk(content=choice.delta.content or "")
         if choice.delta.reasoning_content:
             message.additional_kwargs["reasoning_content"] = choice.delta.reasoning_content
         if choice.finish_reason:

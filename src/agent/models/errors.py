@@ -29,10 +29,17 @@ class BadRequest(ModelError):
     """The server understood the request and declined it."""
 
 
+class Overflow(ModelError):
+    """The prompt is longer than the model's context."""
+
+
 class BrokenStream(Exception):
     """The reply stopped before the server said that it was finished."""
 
 
+TOO_LONG = re.compile(
+    r"context[ _](?:length|size|window)|too long|too many tokens|maximum .{0,20}length", re.I
+)
 _TRANSIENT = (
     BrokenStream,
     TimeoutError,
@@ -52,7 +59,7 @@ def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
         return ModelError("unreadable", f"{spec.id} did not follow the reply format. {reason}")
     if isinstance(error, openai.APIStatusError):
         return _from_status(error, spec)
-    if isinstance(error.__cause__, httpx2.ConnectError):
+    if _could_not_connect(error):
         fix = (
             "Start it with `ollama serve`, or check" if spec.provider.name == "ollama" else "Check"
         )
@@ -62,6 +69,11 @@ def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
         detail = _scrubbed(str(error), spec) or type(error).__name__
         return ModelError("outage", f"{spec.id} did not finish its reply: {detail}")
     return None
+
+
+def _could_not_connect(error: BaseException) -> bool:
+    cause = error.__cause__
+    return isinstance(error, httpx2.ConnectError) or bool(cause and _could_not_connect(cause))
 
 
 def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
@@ -80,6 +92,8 @@ def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
             "auth", f"{provider.name} denied access to {spec.name}: {detail} {advice}"
         )
     message = f"{spec.id} gave {status}: {detail}"
+    if status == 413 or (status != 429 and TOO_LONG.search(str(body))):
+        return Overflow("refused", message)
     if status == 404:
         advice = f"Check the model's name and {provider.url_variable}."
         if provider.name == "ollama":

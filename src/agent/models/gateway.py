@@ -1,7 +1,6 @@
 """The one way in which the agent calls a model: with retries, a deadline and a step down."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
@@ -25,12 +24,12 @@ from agent.protocol.toolspec import Schema, ToolSpec
 T = TypeVar("T")
 
 _ATTEMPTS = 6
-_BACKOFF = wait_exponential_jitter(initial=0.4, max=8, jitter=0.4)
+_BACKOFF = wait_exponential_jitter(multiplier=0.4, max=8, jitter=0.4)
 _QUIET: RunnableConfig = {"tags": ["nostream"]}
-_TOO_LONG = re.compile(r"context (?:length|size|window)|too long|too many tokens", re.I)
 
-# Modes that a server has refused, by address and model, for the life of the process.
+# What servers have taught us, by address and model, for the life of the process.
 _refused: dict[tuple[str, str], set[Mode]] = {}
+_contexts: dict[tuple[str, str], int] = {}
 
 
 async def warm_up(spec: ModelSpec) -> None:
@@ -47,11 +46,23 @@ class Gateway:
     tool_calling: Mode | Literal["auto"] = "auto"
 
     @property
+    def _server(self) -> tuple[str, str]:
+        return self.spec.provider.base_url, self.spec.id
+
+    @property
+    def context(self) -> int:
+        return min(self.spec.context, _contexts.get(self._server, self.spec.context))
+
+    def fits(self, tokens: int) -> None:
+        """Records a context size that worked where a larger one was refused."""
+        _contexts[self._server] = tokens
+
+    @property
     def modes(self) -> list[Mode]:
         """The modes left to try. One that the user chose is never swapped."""
         if self.tool_calling != "auto":
             return [self.tool_calling]
-        refused = _refused.get((self.spec.provider.base_url, self.spec.id), set())
+        refused = _refused.get(self._server, set())
         return [mode for mode in self.spec.modes if mode not in refused]
 
     async def step(
@@ -61,30 +72,28 @@ class Gateway:
         *,
         helper: "Gateway | None" = None,
         schema: Schema | None = None,
-        quiet: bool = False,
+        withhold: bool = False,
     ) -> AIMessage:
-        """The model's next calls or its answer. `quiet` keeps it out of the message stream."""
+        """The model's next calls or its answer. `withhold` keeps an answer from streaming."""
         *better, last = self.modes
-        options: dict[str, Any] = {"tools": tools, "step_schema": schema}
+        options: dict[str, Any] = {"tools": tools, "step_schema": schema, "withhold": withhold}
         refused: list[Mode] = []
         for mode in better:
             try:
-                reply = await self._call(messages, mode, helper, quiet, options)
+                reply = await self._call(messages, mode, helper, None, options)
                 break
-            except BadRequest as refusal:
-                if _TOO_LONG.search(str(refusal)):
-                    raise
+            except BadRequest:
                 refused.append(mode)
         else:
-            reply = await self._call(messages, last, helper, quiet, options)
+            reply = await self._call(messages, last, helper, None, options)
         # Servers word a refusal in many ways. That a plainer mode worked shows what it was about.
         if refused:
-            _refused.setdefault((self.spec.provider.base_url, self.spec.id), set()).update(refused)
+            _refused.setdefault(self._server, set()).update(refused)
         return reply
 
     async def ask(self, prompt: str) -> str:
         """A plain answer to one prompt, without its reasoning."""
-        return (await self._call([HumanMessage(prompt)], "native", None, True, {})).text
+        return (await self._call([HumanMessage(prompt)], "native", None, _QUIET, {})).text
 
     async def choose(self, prompt: str, choices: list[str]) -> str:
         """The answer to a closed question. Only a schema can hold a small model to `choices`."""
@@ -92,14 +101,14 @@ class Gateway:
             return await self.ask(prompt)
         schema = step_schema([], {"type": "string", "enum": choices}, None)
         options = {"step_schema": schema}
-        return (await self._call([HumanMessage(prompt)], "json", None, True, options)).text
+        return (await self._call([HumanMessage(prompt)], "json", None, _QUIET, options)).text
 
     async def _call(
         self,
         messages: Sequence[BaseMessage],
         mode: Mode,
         helper: "Gateway | None",
-        quiet: bool,
+        config: RunnableConfig | None,
         options: dict[str, Any],
     ) -> AIMessage:
         await warm_up(self.spec)
@@ -111,9 +120,9 @@ class Gateway:
             on_usage=self.meter.add,
         )
         options = {**options, **self._sampling()}
-        reply = await self._persist(
-            lambda: model.ainvoke(messages, _QUIET if quiet else None, **options)
-        )
+        reply = await self._persist(lambda: model.ainvoke(messages, config, **options))
+        if options.get("withhold") and not reply.tool_calls:
+            reply.id = None  # Clients have seen this id without text, and would be sent no more.
         reply.content = reply.response_metadata.pop("revised_text", reply.content)
         return reply
 

@@ -20,6 +20,9 @@ class Provider:
     modes: tuple[Mode, ...] = ("native", "text")
     """Ways to call tools, best first. A server that refuses one gets the next."""
     context: int = 32_000
+    """Assumed until a server says otherwise."""
+    drops_overflow: bool = False
+    """It cuts a long prompt silently, where others refuse it."""
     concurrency: int | None = 16
 
     @property
@@ -44,7 +47,9 @@ _ALL_MODES: tuple[Mode, ...] = ("native", "json", "text")
 PROVIDERS = {
     provider.name: provider
     for provider in (
-        Provider("deepseek", "https://api.deepseek.com/v1", "deepseek-flash-fast", context=1_000_000),
+        Provider(
+            "deepseek", "https://api.deepseek.com/v1", "deepseek-flash-fast", context=1_000_000
+        ),
         Provider("openai", "https://api.openai.com/v1", "gpt-6-luna", context=128_000),
         Provider("ark", "https://ark.cn-beijing.volces.com/api/v3", "doubao-seed-2-1-lite"),
         Provider(
@@ -56,9 +61,9 @@ PROVIDERS = {
         ),
         Provider(
             "ollama", "http://localhost:11434/v1",
-            hosted=False, modes=_ALL_MODES, context=4096, concurrency=1,
+            hosted=False, modes=_ALL_MODES, context=4096, drops_overflow=True, concurrency=1,
         ),
-        Provider("custom", hosted=False, modes=_ALL_MODES, context=8192, concurrency=None),
+        Provider("custom", hosted=False, modes=_ALL_MODES, concurrency=None),
         Provider("embedded", hosted=False, modes=("json", "text"), context=8192, concurrency=1),
     )
 }  # fmt: skip

@@ -9,7 +9,7 @@ from agent.nodes.run import Run
 
 
 async def begin(run: Run) -> dict[str, Any]:
-    """Refuses a caller's mistake before any model is paid for, and clears the last turn's counts."""
+    """Refuses a caller's mistake before any model call, and clears the last turn's counts."""
     messages = run.state.get("messages") or []
     if not any(isinstance(message, HumanMessage) and message.content for message in messages):
         raise ValueError('The request is empty. Give {"messages": [{"role": "user", ...}]}.')

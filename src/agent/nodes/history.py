@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
@@ -12,10 +13,6 @@ from agent.words import estimate_tokens
 
 _OVERHEAD = 12  # Tokens for a message's role and labels.
 _SHORTEST = 120  # Characters that an observation always keeps.
-
-
-class TooLong(ValueError):
-    pass
 
 
 def history(
@@ -30,11 +27,11 @@ def history(
         key = message.id or ""
         current.append(_with_text(message, views[key]) if key in views else message)
         current += [HumanMessage(notes[key])] if key in notes else []
-    room -= _size(system)
-    if _size(earlier) + _size(current) <= room:
+    room -= size(system)
+    if size(earlier) + size(current) <= room:
         return [*system, *earlier, *current]
     current = _squeezed(current, room)
-    return [*system, *_latest_turns(earlier, room - _size(current)), *current]
+    return [*system, *_latest_turns(earlier, room - size(current)), *current]
 
 
 def _repaired(messages: Sequence[AnyMessage]) -> Iterator[AnyMessage]:
@@ -55,14 +52,10 @@ def _repaired(messages: Sequence[AnyMessage]) -> Iterator[AnyMessage]:
 
 
 def _squeezed(turn: list[AnyMessage], room: int) -> list[AnyMessage]:
-    """Halves the longest observations until the turn fits. The request is never cut."""
-    limit = max((len(m.text) for m in turn if isinstance(m, ToolMessage)), default=0)
+    """Shortens the longest results and arguments until the turn fits. The request is never cut."""
+    limit = 4 * max(room, _SHORTEST)
     fitted = turn
-    while _size(fitted) > room:
-        if limit <= _SHORTEST:
-            raise TooLong(
-                f"it needs about {_size(fitted):,} tokens, and there is room for {room:,}"
-            )
+    while size(fitted) > room and limit > _SHORTEST:
         limit = max(_SHORTEST, limit * 2 // 3)
         fitted = [_clipped(message, limit) for message in turn]
     return fitted
@@ -74,23 +67,31 @@ def _latest_turns(earlier: list[AnyMessage], room: int) -> list[AnyMessage]:
     for start in reversed(range(end)):
         if isinstance(earlier[start], HumanMessage):
             turn = [_clipped(message, 3 * _SHORTEST) for message in earlier[start:end]]
-            if (room := room - _size(turn)) < 0:
+            if (room := room - size(turn)) < 0:
                 break
             kept, end = turn + kept, start
     return kept
 
 
 def _clipped(message: AnyMessage, limit: int) -> AnyMessage:
-    if not isinstance(message, ToolMessage) or (extra := len(message.text) - limit) <= 0:
-        return message
-    return _with_text(message, message.text[:limit] + say.CLIPPED.format(count=extra))
+    def clip(value: Any) -> Any:
+        extra = len(value) - limit if isinstance(value, str) else 0
+        return value[:limit] + say.CLIPPED.format(count=extra) if extra > 0 else value
+
+    if isinstance(message, AIMessage) and message.tool_calls:
+        calls = [
+            {**call, "args": {name: clip(value) for name, value in call["args"].items()}}
+            for call in message.tool_calls
+        ]
+        return message.model_copy(update={"tool_calls": calls})
+    return _with_text(message, clip(message.text)) if isinstance(message, ToolMessage) else message
 
 
 def _with_text(message: AnyMessage, text: str) -> AnyMessage:
     return message.model_copy(update={"content": text})
 
 
-def _size(messages: Sequence[AnyMessage]) -> int:
+def size(messages: Sequence[AnyMessage]) -> int:
     size = 0
     for message in messages:
         size += _OVERHEAD + estimate_tokens(message.text)

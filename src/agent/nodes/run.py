@@ -100,7 +100,7 @@ class Run:
             search=world.search if world else configured_search()[1],
             deliver=world.deliver if world else deliver,
             helper=helper.ask,
-            helper_context=helper.spec.context,
+            helper_context=helper.context,
             reasoner=self.reasoner.ask if self.reasoner else None,
             failing=world.failing if world else frozenset(),
         )

@@ -7,16 +7,16 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 
 from agent.checklist.progress import Progress
 from agent.guards import audit, coach, repeats, rulings
-from agent.models.errors import ModelError
+from agent.models.errors import ModelError, Overflow
 from agent.nodes import endings
-from agent.nodes.history import TooLong, history
+from agent.nodes.history import history, size
 from agent.nodes.run import Run
 from agent.notices import notice
 from agent.prompts.coach import EXAMPLES
+from agent.protocol.toolspec import Schema
 from agent.words import estimate_tokens
 
-_FORMAT_TOKENS = 150
-_REPLY_TOKENS = 512
+_RESERVED_TOKENS = 650  # For the reply, and for the text that describes its format.
 
 
 async def think(run: Run) -> dict[str, Any]:
@@ -60,13 +60,8 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
         _add_note(notes, latest, advice.note)
 
     may_revise = progress.saved or (audited and audit.may_revise(progress))
-    reply = await run.model.step(
-        _prompt(run, notes, views),
-        list(run.tools.values()),
-        helper=run.helper,
-        schema=advice.schema,
-        quiet=bool(may_revise or (run.is_coached and progress.calls)),
-    )
+    withhold = bool(may_revise or (run.is_coached and progress.calls))
+    reply = await _ask(run, notes, views, advice.schema, withhold)
     faults = update["absorbed"] = list(reply.response_metadata.get("absorbed", []))
     if reply.tool_calls:
         return update | {"messages": [reply]}
@@ -92,19 +87,35 @@ def _add_note(notes: dict[str, str], message_id: str, note: str) -> None:
         notes[message_id] = f"{notes.get(message_id, '')}\n\n{note}".strip()
 
 
-def _prompt(run: Run, notes: dict[str, str], views: dict[str, str]) -> list[AnyMessage]:
+async def _ask(
+    run: Run, notes: dict[str, str], views: dict[str, str], schema: Schema | None, withhold: bool
+) -> AIMessage:
+    """The model's step, on as much of the thread as its context holds."""
+    model, tools = run.model, list(run.tools.values())
     opening: list[AnyMessage] = [SystemMessage(run.settings.system_prompt)]
     opening += _examples() if run.is_coached else []
-    fixed = [message.text for message in opening] + [spec.manual for spec in run.tools.values()]
-    spec = run.model.spec
-    room = spec.context - _REPLY_TOKENS - _FORMAT_TOKENS - sum(map(estimate_tokens, fixed))
-    try:
-        return opening + history(run.state["messages"], notes, views, room)
-    except TooLong as error:
-        advice = "Shorten it, or set ANYREACT_CONTEXT_TOKENS if the server's context is larger."
-        raise ModelError(
-            "refused", f"The request is too long for {spec.id}: {error}. {advice}"
-        ) from None
+    fixed = _RESERVED_TOKENS + size(opening) + sum(estimate_tokens(t.manual) for t in tools)
+    context, refused_size = model.context, None
+    while True:
+        thread = history(run.state["messages"], notes, views, context - fixed)
+        needed = fixed + size(thread)
+        is_lost = needed > context and model.spec.provider.drops_overflow
+        if is_lost or (refused_size and needed >= refused_size):
+            raise ModelError(
+                "refused",
+                f"The request is too long for {model.spec.id}: about {needed:,} tokens. Shorten "
+                "it, or enlarge the server's context and set ANYREACT_CONTEXT_TOKENS to match.",
+            )
+        try:
+            reply = await model.step(
+                opening + thread, tools, helper=run.helper, schema=schema, withhold=withhold
+            )
+        except Overflow:
+            context, refused_size = needed * 2 // 3, needed
+        else:
+            if refused_size:
+                model.fits(context)
+            return reply
 
 
 @cache

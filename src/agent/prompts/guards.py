@@ -29,7 +29,8 @@ ECHO = "The email only repeats the user's request. Write the result in it."
 def reminder(undone: Iterable[str]) -> str:
     steps = "".join(f"\n- {step}" for step in undone)
     return (
-        f"Your answer was held back, because no tool call has done this part of the request:{steps}\n"
+        "Your answer was held back, because no tool call has done this part of the "
+        f"request:{steps}\n"
         "Do it now if it should be done. If it should not or cannot be, say so in your answer."
     )
 

@@ -19,9 +19,11 @@ When nothing is left to do, write:
 Thought: your reason, in one sentence
 Answer: your reply to the user"""
 
-JSON_FORMAT = """\
-Take one step per reply, as one JSON object. To use a tool, give "thought", "action" (the tool's \
-name) and "action_input" (its arguments). When nothing is left to do, give "thought" and "answer"."""
+JSON_FORMAT = (
+    'Take one step per reply, as one JSON object. To use a tool, give "thought", "action" (the '
+    'tool\'s name) and "action_input" (its arguments). When nothing is left to do, give "thought" '
+    'and "answer".'
+)
 
 OBSERVATION = "Observation: {result}"
 

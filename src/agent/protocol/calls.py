@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from agent.prompts import protocol as say
-from agent.protocol import literals
+from agent.protocol import labels, literals
 from agent.protocol.outcomes import Action, Answer, CutOff, Fault
 from agent.protocol.toolspec import ARGUMENT_KEYS, Toolbox, ToolSpec, plain
 
@@ -43,13 +43,13 @@ def after_marker(text: str, at: int, tools: Toolbox) -> Action | Answer | None:
     if xml := _XML_CALL.match(text, at):
         name, at = xml[1], xml.end()
     else:
-        at = _skip(text, at)
+        at = labels.past(_PACKAGING, text, at)
         if found := structure(text, at, tools):
             return found
         if not (written := _NAME.match(text, at)):
             return None
         name, at = written[0], written.end()
-    start = at if _XML_ARGUMENT.match(text, at) else _skip(text, at)
+    start = at if _XML_ARGUMENT.match(text, at) else labels.past(_PACKAGING, text, at)
     if text.startswith("{", start):
         return action(tools.get(name), *literals.parse(text, start))
     if not xml and not _XML_ARGUMENT.match(text, at):
@@ -140,8 +140,3 @@ def spoken(value: Any) -> Answer:
     if not isinstance(value, str | int | float) or not str(value).strip():
         raise Fault(say.NO_STEP)
     return Answer(str(value).strip())
-
-
-def _skip(text: str, at: int) -> int:
-    packaging = _PACKAGING.match(text, at)
-    return packaging.end() if packaging else at

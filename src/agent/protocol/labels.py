@@ -1,4 +1,4 @@
-"""The text protocol's labels, in the spellings that models give them."""
+"""The text protocol's labels and wrapping, in the spellings that models give them."""
 
 import re
 
@@ -17,7 +17,8 @@ def _label(words: str, group: str) -> str:
     """`Word:` with any Markdown around it, or the word as a heading, or as a tag."""
     return (
         rf"(?P<{group}>{_BULLET}(?:{words})(?: ?\d{{1,2}})?[*_` ]{{0,4}}[:：](?:[*_]{{2}}(?!\w))?"
-        rf"|(?:#{{1,4}} |\*\*)(?:{words})[* ]{{0,3}}(?=\n)|[ \t]{{0,8}}(?:<(?:{words})>|【(?:{words})】))"
+        rf"|(?:#{{1,4}} |\*\*)(?:{words})[* ]{{0,3}}(?=\n)"
+        rf"|[ \t]{{0,8}}(?:<(?!tool_call)(?:{words})>|【(?:{words})】))"
     )
 
 
@@ -33,6 +34,25 @@ INLINE_INPUT = re.compile(
     rf"[ ,;，]{{1,3}}[*_]{{0,2}}(?:{_WORDS['input']})[*_]{{0,2}}[:：]\**", re.I
 )
 INLINE = (
-    r"(?<=[.!?。！？ ])(?P<inline_action>\**Action\**[:：]\**)(?=[^\n]{1,80}\n?[ *]{0,4}Action Input)"
+    r"(?<=[.!?。！？ ])(?P<inline_action>\**Action\**[:：]\**)"
+    r"(?=[^\n]{1,80}\n?[ *]{0,4}Action Input)"
     r"|(?:(?<=[.!?] )|(?<=[。！？]))(?P<inline_answer>(?-i:(?:Final )?Answer|最终答案)[:：])"
 )
+
+_WRAPPING = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|</[^<>\n]{1,40}>|<[|｜][^<>\n]{1,40}>|[\]}])*+")
+_LEAD_IN = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|(?:json|JSON)(?=\s*[{\[]))*+")
+
+
+def past_lead_in(text: str, at: int) -> int:
+    """Skips the fence or emphasis that opens a value."""
+    return past(_LEAD_IN, text, at)
+
+
+def past_wrapping(text: str, at: int) -> int:
+    """Skips the fences, tags and tokens that close a call."""
+    return past(_WRAPPING, text, at)
+
+
+def past(pattern: re.Pattern[str], text: str, at: int) -> int:
+    match = pattern.match(text, at)
+    return match.end() if match else at

@@ -20,7 +20,7 @@ _BARE_KEY = re.compile(r"[\w$.-]+")
 _KEY = r"""["'“‘]?[\w$. -]{1,60}["'”’]?\s*[:：=]"""
 # A quote closes its string only where the structure goes on after it.
 _GOES_ON = {
-    "}": re.compile(rf"""\s*+(?:\Z|}}|//|#\s|[,，]\s*+(?:\Z|[}}#/]|{_KEY})|(?=["'“]){_KEY})"""),
+    "}": re.compile(rf"""\s*+(?:\Z|[}}｝]|//|#\s|[,，]\s*+(?:\Z|[}}#/]|{_KEY})|(?=["'“]){_KEY})"""),
     ")": re.compile(r"\s*+(?:\Z|[,，)])"),
     "]": re.compile(r"\s*+(?:\Z|[,，\]])"),
     "": re.compile(r"[ \t]*+(?:\Z|[\n<`])"),

@@ -71,6 +71,7 @@ class ReActModel(BaseChatModel):
             mode=self.tool_calling,
             thinks=self.thinks,
             live=live,
+            withhold=options.pop("withhold", False),
             corrections=self.max_corrections,
             must_call=must_call,
             schema=options.pop("step_schema", None),

@@ -9,14 +9,15 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from pydantic_core import from_json
 
 from agent.prompts import protocol as say
 from agent.protocol import calls, labels, literals, reasoning
+from agent.protocol.answers import read_answer
+from agent.protocol.inputs import read_input
 from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Fault
-from agent.protocol.toolspec import Toolbox, ToolSpec, plain
+from agent.protocol.toolspec import Toolbox, plain
 
 _EVENTS = re.compile(
     rf"^(?:{labels.ANY})|{labels.INLINE}|(?<![`\"'“])(?P<marker>{calls.MARKER})"
@@ -24,13 +25,7 @@ _EVENTS = re.compile(
     r"|(?:```\w{0,12} ?|`)?(?P<structure>[{\[]|[\w.]{1,60}\())",
     re.I | re.M,
 )
-_WRAPPING = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|</[^<>\n]{1,40}>|<[|｜][^<>\n]{1,40}>|[\]}])*+")
-_LEAD_IN = re.compile(r"(?:\s++|`{3}\w*+|`|\*\*|(?:json|JSON)(?=\s*[{\[]))*+")
 _TOOL_NAME = re.compile(r"(?i:(?:use|using|call)(?: the)? |调用|使用)?(.+?)(?: tool| ?工具)?\W*")
-_END_TOKEN = re.compile(
-    r"(?<![`\"'])(?:<[|｜](?:im_end|eot_id|eom_id|end|return|endoftext|end▁of▁sentence)[|｜]>"
-    r"|<end_of_turn>|</(?:final_)?answer>|</s>\s*\Z)"
-)
 _JSON_THOUGHT = re.compile(r'\s*\{\s*"thought"\s*:\s*(?=")')
 _MAX_STRUCTURES = 20  # Each attempt may read to the end, so their number bounds the time.
 
@@ -67,24 +62,19 @@ def read(text: str, tools: Toolbox, ending: Ending = "stop", native: bool = Fals
     except Fault as fault:
         reading.outcome = CutOff() if ending == "length" else fault
     if isinstance(reading.outcome, Action):
-        reading.rest = body[_past(_WRAPPING, body, reading.outcome.end) :]
+        reading.rest = body[labels.past_wrapping(body, reading.outcome.end) :]
     return reading
 
 
 def _opens_with_step(body: str) -> bool:
-    return _EVENTS.match(body[_past(_LEAD_IN, body, 0) :][:300]) is not None
-
-
-def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
+    return _EVENTS.match(body[labels.past_lead_in(body, 0) :][:300]) is not None
 
 
 class _Scan:
     def __init__(self, reading: Reading, tools: Toolbox, ending: Ending, native: bool) -> None:
         self.reading, self.text = reading, reading.body
         self.tools, self.ending, self.native = tools, ending, native
-        self.start = _past(_LEAD_IN, self.text, 0)
+        self.start = labels.past_lead_in(self.text, 0)
         self.thought_start: int | None = None
 
     def first_step(self) -> Action | Answer:
@@ -94,7 +84,8 @@ class _Scan:
         fallback: tuple[int, int] | None = None
         structures: list[int] = []
         while event := _EVENTS.search(text, at):
-            at, kind, step = event.end(), event.lastgroup, None
+            at, kind = event.end(), event.lastgroup
+            step: Action | Answer | None = None
             if kind == "aside":
                 aside, at = reasoning.leading_blocks(text, event.start())
                 self.reading.reasoning += aside
@@ -149,7 +140,7 @@ class _Scan:
         """A call that is set off inside free prose, which then goes on, may be only an example."""
         if not isinstance(step, Action) or start <= self.start or self.thought_start is not None:
             return False
-        prose_follows = _past(_WRAPPING, self.text, step.end) < len(self.text)
+        prose_follows = labels.past_wrapping(self.text, step.end) < len(self.text)
         set_off = bare or self.text.count("```", 0, start) % 2
         if not (set_off and (prose_follows or (bare and self.native))):
             return False
@@ -185,14 +176,14 @@ class _Scan:
         if step is None and starts_line:
             raise Fault(say.UNREADABLE_CALL)
         if isinstance(step, Action) and not starts_line:
-            after = self.text[step.end : _past(_WRAPPING, self.text, step.end) + 1]
+            after = self.text[step.end : labels.past_wrapping(self.text, step.end) + 1]
             if "\n" not in after and after[-1:].isalpha():
                 return None
         return step
 
     def labelled_action(self, at: int) -> Action | Answer | None:
         text = self.text
-        start = _past(_LEAD_IN, text, at)
+        start = labels.past_lead_in(text, at)
         if labels.HERE.match(text, start):
             return None
         if re.match(calls.MARKER, text[start : start + 60]):
@@ -213,10 +204,10 @@ class _Scan:
         if spec is None:
             return self.no_tool(written, given.end() if given else after_name, bool(given))
         if given:
-            return calls.action(spec, *self.arguments(spec, given.end()))
+            return calls.action(spec, *read_input(text, given.end(), spec, self.tools, self.ending))
         if text.startswith(("(", "["), after_name):
             return calls.bracketed(spec, text, after_name)
-        brace = _past(_LEAD_IN, text, after_name + text.startswith((":", "："), after_name))
+        brace = labels.past_lead_in(text, after_name + text.startswith((":", "："), after_name))
         if text.startswith("{", brace):
             return calls.action(spec, *literals.parse(text, brace))
         if self.ending != "stop":
@@ -229,7 +220,7 @@ class _Scan:
 
     def no_tool(self, written: str, at: int, has_input: bool) -> Answer | None:
         if plain(written) in calls.ANSWERS:
-            start = _past(_LEAD_IN, self.text, at)
+            start = labels.past_lead_in(self.text, at)
             if self.text.startswith(("{", '"'), start):
                 return calls.spoken(literals.parse(self.text, start)[0])
             if self.text.startswith("[", at) and self.ending == "stop":
@@ -240,84 +231,6 @@ class _Scan:
             return None
         raise Fault(say.unknown_tool(written, self.tools.specs))
 
-    def arguments(self, spec: ToolSpec, at: int) -> tuple[Any, int]:
-        text = self.text
-        start = _past(_LEAD_IN, text, at)
-        if text.startswith(("{", "｛", "["), start):
-            value, end = literals.parse(text, start)
-            if isinstance(value, dict) and not value.keys() & spec.fields.keys():
-                inner = calls.envelope(value, end, self.tools)
-                if isinstance(inner, Action) and inner.tool == spec.name:
-                    return inner.args, end
-            return value, end
-        if text.startswith(('"', "'", "“"), start):
-            with suppress(Fault):
-                return literals.parse(text, start)
-        # Unquoted text has no closing mark of its own, so something else must show it is whole.
-        stop = re.compile(rf"\n[ \t]*\n|`|</\w+>|<[|｜]|^(?:{labels.ANY})", re.I | re.M).search(
-            text, start
-        )
-        if not stop and self.ending != "stop":
-            raise CutOff
-        end = stop.start() if stop else len(text)
-        written = text[start:end].strip()
-        if written.startswith(('"', "“")) and sum(map(written.count, '"“”')) % 2:
-            raise CutOff
-        if plain(written) in calls.NO_TOOL:
-            return None, end
-        return _named_values(written, spec) or written, end
-
     def answer(self, at: int) -> Answer:
-        text = self.text[at:]
-        end = _END_TOKEN.search(text)
-        text = text[: end.start() if end else None]
-        whole = self.reading.prose and self.native and self.ending != "open"
-        cut = None if whole else self.next_step(text)
-        text = text[:cut].strip()
-        if self.ending == "length" and cut is None and not end:
-            raise CutOff
-        if text.count("```") % 2 and self.text.count("```", 0, at) % 2:
-            text = text.rpartition("```")[0].strip()
-        if self.text[:at].count("**") % 2 and text.count("**") % 2:
-            text = text.replace("**", "", 1).strip()
-        if self.ending == "open" and cut is None:
-            text = _safe_to_show(text)
-        if not re.search(r"[^\s`*]", text) or re.fullmatch(r"[\[<]your [^\n]*[\]>]", text, re.I):
-            raise Fault(say.NO_STEP)
-        return Answer(text)
-
-    def next_step(self, answer: str) -> int | None:
-        """Where the model runs on into another step. One that a colon or a fence introduces is
-        part of the answer."""
-        fences, seen = 0, 0
-        for label in labels.AT_LINE_START.finditer(answer, 1):
-            fences, seen = fences + answer.count("```", seen, label.start()), label.start()
-            line, _, below = answer[label.end() : label.end() + 200].partition("\n")
-            acts = label.lastgroup == "action" and self.tools.find(line.strip()) is not None
-            undecided = self.ending == "open" and label.lastgroup == "action" and len(below) < 20
-            if label.lastgroup == "thought" or undecided or (acts and labels.INPUT.match(below)):
-                if not fences % 2 and not answer[:seen].rstrip().endswith((":", "：")):
-                    return seen
-                return None
-        return None
-
-
-def _named_values(written: str, spec: ToolSpec) -> dict[str, Any] | None:
-    """Arguments as `name: value` lines or `name="value"` pairs."""
-    names = "|".join(map(re.escape, spec.fields))
-    key = re.compile(rf"""(?:^|,\s)[ \t-]*["']?({names})["']?\s*[:：=]\s*""", re.I | re.M)
-    if not names or not key.match(written):
-        return None
-    with suppress(Fault):
-        return literals.parse("{" + written + "\n}")[0]  # type: ignore[no-any-return]
-    _, *parts = key.split(written)
-    return {k: v.strip().strip("\"'") for k, v in zip(parts[::2], parts[1::2], strict=True)}
-
-
-def _safe_to_show(answer: str) -> str:
-    """Holds back an end that may yet turn into a label, a token or a closing fence."""
-    shown, newline, last_line = answer.rpartition("\n")
-    if newline and len(last_line) < 24:
-        return shown.rstrip()
-    tail = re.search(r"(?:<[^\s>]*|[`*]+)\Z", answer[-40:])
-    return answer[: -len(tail[0])].rstrip() if tail else answer
+        verbatim = self.reading.prose and self.native and self.ending != "open"
+        return read_answer(self.text, at, self.tools, self.ending, verbatim)

@@ -114,7 +114,7 @@ class Reply:
             is_plain = self._native and not reading.deliberate and _is_plain_prose(text)
             if (is_plain or not reading.prose) and (new := _growth(self.answer_shown, text)):
                 self.answer_shown = text
-                yield AIMessageChunk(new)
+                yield AIMessageChunk(content=new)
 
     def _native_calls(self) -> list[ToolCall]:
         calls = []
@@ -142,7 +142,7 @@ def _is_plain_prose(text: str) -> bool:
 
 
 def _reasoning_chunk(text: str) -> AIMessageChunk:
-    return AIMessageChunk("", additional_kwargs={"reasoning_content": text})
+    return AIMessageChunk(content="", additional_kwargs={"reasoning_content": text})
 
 
 def _reasoning_of(chunk: BaseMessage) -> str:

@@ -13,7 +13,8 @@ def step_schema(
 ) -> Schema:
     """One branch for each tool, and one for the answer unless `answer` is None."""
     opening = {"thought": thought} if thought else {}
-    branches, shared = [], {}
+    branches: list[Schema] = []
+    shared: Schema = {}
     for tool in tools:
         arguments = dict(tool.parameters)
         shared |= arguments.pop("$defs", {})  # References resolve against the root.

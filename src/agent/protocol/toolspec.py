@@ -209,7 +209,8 @@ def _notes(schema: Any, path: str) -> Iterable[tuple[str, str]]:
         for name, field in option.get("properties", {}).items():
             if isinstance(field, dict):
                 rules = {k: v for k, v in field.items() if k not in shown and v is not None}
-                words = [field.get("description"), rules and json.dumps(rules, ensure_ascii=False)]
+                bounds = json.dumps(rules, ensure_ascii=False) if rules else ""
+                words = [str(field.get("description") or ""), bounds]
                 if any(words):
                     yield path + name, " ".join(filter(None, words))
                 yield from _notes(field, f"{path}{name}.")

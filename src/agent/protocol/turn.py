@@ -45,6 +45,8 @@ class Turn:
     mode: Mode
     thinks: bool
     live: bool
+    withhold: bool
+    """The caller will check an answer before anyone sees it."""
     corrections: int
     must_call: list[str]
     schema: Schema | None
@@ -112,7 +114,9 @@ class Turn:
             options["extra_body"] = {**body, "response_format": response_format(schema)}
         elif mode == "native" and self.tools.specs:
             model = self.model.bind_tools([spec.function for spec in self.tools.specs.values()])
-        reply = Reply(self.tools, mode, self.thinks, self.live and not self._shown)
+        reply = Reply(
+            self.tools, mode, self.thinks, self.live and not (self.withhold or self._shown)
+        )
         return Request(model, prompt, options, reply, helper is not None)
 
     def _count(self, request: Request) -> None:
@@ -141,14 +145,16 @@ class Turn:
             "absorbed": faults + reply.run_on(),
             "usage_estimated": self._estimated,
         }
-        if text.startswith(self._shown):
+        if self.withhold:
+            unseen, metadata["revised_text"] = "", text
+        elif text.startswith(self._shown):
             unseen = text[len(self._shown) :]
         else:
             # A stream cannot take text back, so the message says what should stand in its place.
             unseen, metadata["revised_text"] = f"\n\n{text}".rstrip(), text
         thought = reply.reading.thought
         return AIMessageChunk(
-            unseen,
+            content=unseen,
             additional_kwargs={"thought": thought} if thought else {},
             tool_call_chunks=[
                 tool_call_chunk(

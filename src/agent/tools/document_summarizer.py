@@ -5,6 +5,7 @@ import asyncio
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import ToolException, tool
 
+from agent.models.errors import Overflow
 from agent.prompts import tools as say
 from agent.tools.splitting import split
 from agent.tools.workspace import Workspace
@@ -12,6 +13,7 @@ from agent.words import estimate_tokens
 
 MAX_CHARS = 1_000_000
 _PARALLEL_PARTS = 4
+_LARGEST_PART, _SMALLEST_PART = 6000, 200  # Tokens.
 
 
 @tool(description=say.SUMMARIZER)
@@ -28,10 +30,21 @@ async def document_summarizer(text: str, config: RunnableConfig) -> str:
             return await workspace.helper(say.summarise(part))
 
     # Half of the context is left for the instruction and the summary.
-    size = workspace.helper_context // 2
-    while len(parts := await asyncio.to_thread(split, text, size, estimate_tokens)) > 1:
-        shorter = "\n\n".join(await asyncio.gather(*map(summarise, parts)))
-        if not shorter.strip() or len(shorter) > 0.9 * len(text):
+    size = min(workspace.helper_context // 2, _LARGEST_PART)
+    while True:
+        parts = await asyncio.to_thread(split, text, size, estimate_tokens)
+        try:
+            # The first goes alone, to learn at the least cost whether this size fits.
+            summaries = [
+                await summarise(parts[0]),
+                *await asyncio.gather(*map(summarise, parts[1:])),
+            ]
+        except Overflow:
+            if (size := min(size, estimate_tokens(text)) // 2) < _SMALLEST_PART:
+                raise
+            continue
+        if len(parts) == 1:
+            return summaries[0]
+        text, longer = "\n\n".join(summaries), text
+        if len(text) > 0.9 * len(longer):
             raise ToolException("the model's summaries did not shorten the text")
-        text = shorter
-    return await summarise(text)

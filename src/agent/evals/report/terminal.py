@@ -1,6 +1,5 @@
 """The results as terminal tables."""
 
-import re
 from collections import Counter
 
 from rich import box
@@ -12,28 +11,23 @@ from agent.evals.grading.verdict import label
 from agent.evals.report import UNSCORED
 from agent.evals.results import Results
 from agent.evals.statistics import Cell, Summary, summarise
+from agent.terminal import safe
 
 _COLOURS = {"yes": "green", "yes*": "cyan", "no*": "yellow", "no": "red"}
 _MOST_LINES = 40
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def plain(text: str, style: str = "") -> Text:
-    """Text from a user or a model, which must act neither as markup nor as an escape code."""
-    return Text(_CONTROLS.sub(" ", text), style)
 
 
 def print_results(results: Results, console: Console) -> None:
     summaries = summarise(results.rows)
     console.print(_matrix(results, summaries))
     for summary in summaries:
-        console.print(plain(summary.name, "bold"))
+        console.print(safe(summary.name, "bold"))
         for line in _findings(summary) if summary.scored else []:
-            console.print(plain(f"  {line}"))
+            console.print(safe(f"  {line}"))
         for outcome, count in summary.unscored.items():
             reason = next(row.reasons[0] for row in summary.rows if row.outcome == outcome)
             warning = f"  Not scored: {count} {UNSCORED[outcome]} ({reason[:300]})"
-            console.print(plain(warning, "bold red"))
+            console.print(safe(warning, "bold red"))
 
 
 def _matrix(results: Results, summaries: list[Summary]) -> Table:
@@ -41,11 +35,11 @@ def _matrix(results: Results, summaries: list[Summary]) -> Table:
     by_kind = len(groups) > _MOST_LINES
     if by_kind:
         groups = results.kinds
-    names = (Column(plain(summary.name), overflow="fold") for summary in summaries)
+    names = (Column(safe(summary.name), overflow="fold") for summary in summaries)
     first = Column("Kind" if by_kind else "Task", no_wrap=True, max_width=28)
     table = Table(first, *names, box=box.SIMPLE, padding=(0, 1, 0, 0))
     for name, tasks in groups.items():
-        table.add_row(plain(name), *(_graded(summary.over(tasks)) for summary in summaries))
+        table.add_row(safe(name), *(_graded(summary.over(tasks)) for summary in summaries))
     return table
 
 
