@@ -150,6 +150,15 @@ def test_a_mail_without_its_facts_is_reported_as_not_sent(run, subject, failing)
     assert (output["status"], mails) == ("incomplete", {}) and "was not sent" in answer(output)
 
 
+@pytest.mark.parametrize(("bike", "to"), [("Vimo", JO), ("Orla", AL)])
+def test_two_ifs_on_one_figure_take_one_branch(run, bike, to):
+    _, mails = run(
+        f"Get the {bike} bike's price. If it is over 500, find the height of the Kest Tower and "
+        f"tell {JO}; if it is not over 500, tell {AL}."
+    )
+    assert list(mails) == [to]
+
+
 def test_a_model_may_always_decline_to_send(run, provider):
     def decline(body):
         branches = body["response_format"]["json_schema"]["schema"].get("anyOf", [])

@@ -82,16 +82,21 @@ def compare(condition: str, facts: Sequence[str], subject: str) -> Comparison | 
     (word, test), limit = found, limits[0]
     negated = lexicon.NEGATION.search(condition[: word.start()]) is not None
     wanted = set(terms(f"{subject} {condition}"))
+
+    def rank(figure: Quantity, fact: str) -> tuple[bool, int, bool]:
+        is_alike = figure.kind == limit.kind
+        return is_alike and bool(limit.kind), len(wanted & set(terms(fact))), is_alike
+
     ranked = [
-        ((figure.kind == limit.kind, len(wanted & set(terms(fact)))), figure)
+        (rank(figure, fact), figure)
         for fact in facts
         for figure in _figures(without_names(fact, f"{subject}. So {condition}"))
         if None in {figure.kind, limit.kind} or figure.kind == limit.kind
     ]
     if not ranked:
         return None
-    top = max(rank for rank, _ in ranked)
-    figures = [figure for rank, figure in ranked if rank == top]
+    top = max(score for score, _ in ranked)
+    figures = [figure for score, figure in ranked if score == top]
     verdicts = {
         test(f.value, limit.value) if f.kind == limit.kind else test(f.amount, limit.amount)
         for f in figures

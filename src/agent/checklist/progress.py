@@ -13,6 +13,7 @@ from agent.checklist.clauses import Condition
 from agent.checklist.comparison import Comparison, compare
 from agent.checklist.evidence import Evidence, weigh
 from agent.checklist.names import names
+from agent.checklist.quantities import quantities
 from agent.checklist.request import Request, Step, read_request
 from agent.protocol.toolspec import ToolSpec
 from agent.words import is_chinese, sentences
@@ -101,7 +102,11 @@ class Progress:
         first = next(
             i for i, s in enumerate(steps) if s.condition and s.condition.text == condition.text
         )
-        before = [step for step in steps[:first] if step.kind in {"find", "calculate"}]
+        before = [
+            step
+            for step in steps[:first]
+            if step.kind in {"find", "calculate"} and not _are_siblings(step.condition, condition)
+        ]
         if not before:
             return self.last_exchange, self.request.given or sentences(self.last_answer)
         if before[-1].kind == "calculate" or lexicon.CALCULATES.search(
@@ -167,3 +172,11 @@ class Progress:
             for step in self.request.steps
             if step.required
         ]
+
+
+def _are_siblings(first: Condition | None, second: Condition) -> bool:
+    """Whether two conditions test the same fact, as "if it is over 5" and "if it is under 5" do."""
+    if first is None:
+        return False
+    limits = [{limit.value for limit in quantities(case.text)} for case in (first, second)]
+    return limits[0] == limits[1]

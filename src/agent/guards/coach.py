@@ -28,7 +28,7 @@ from agent.protocol.toolspec import Schema, ToolSpec
 from agent.words import ADDRESS, addresses, terms
 
 _MAX_SEARCHES = 3
-_MAX_DRAFTS = 3
+_MAX_DRAFTS = 2
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,20 @@ def objections(
     call: ToolCall, before: Sequence[ToolCall], progress: Progress
 ) -> Iterator[Objection]:
     to = str(call["args"].get("recipient", "")).lower()
-    step = next(
-        (s for s in progress.request.steps if s.recipient == to and progress.applies(s)), None
-    )
-    if call["name"] == "email" and step and not _own_text(step, progress):
-        found, body = _content(step, progress), str(call["args"].get("body"))
-        if found.text and body != found.text and not reports(body, found, progress):
-            yield Objection("bad_mail", say.LACKS_FACTS.format(facts=found.text), f"facts for {to}")
+    sends = [s for s in progress.request.steps if s.kind == "send" and progress.applies(s)]
+    step = next((step for step in sends if step.recipient in {to, None}), None)
+    if call["name"] != "email" or step is None:
+        return
+    subject, body = str(call["args"]["subject"]), str(call["args"]["body"])
+    found = _content(step, progress)
+    # A small model copies from the worked examples.
+    if any(name in f"{subject} {body}" and name not in progress.sources for name in say.NAMES):
+        yield Objection("bad_mail", say.COPIED)
+    elif task := _own_text(step, progress):
+        if found.text and not step.material and not set(terms(body)) - set(terms(found.text)):
+            yield Objection("skipped_step", say.LACKS_TEXT.format(task=task))
+    elif found.text and body != found.text and not reports(body, found, progress):
+        yield Objection("bad_mail", say.LACKS_FACTS.format(facts=found.text), f"facts for {to}")
 
 
 def checked(answer: str, progress: Progress) -> str:
@@ -199,6 +206,8 @@ def _mail(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
     # Once its own wording has failed, the model is left the findings as they were recorded.
     if progress.attempts(step) or progress.chinese:
         fields["body"] = _one_of([found.text])
+        about = " ".join(topic(lookups[-1].text)) if lookups else found.text
+        fields["subject"] = _one_of([about[:1].upper() + about[1:60]])
     return say.mail(to, f"the result, {found.value}" if found.result else found.text), fields
 
 

@@ -26,6 +26,10 @@ def answer(question: str) -> str:
     return f"Now answer: {question}"
 
 
+LACKS_TEXT = "The body only repeats a result. In your own words, {task}."
+COPIED = "Write only about the user's latest request."
+NAMES = ("Calder", "francs", "kim@example.org")
+"""Words of the examples below, by which copying from them shows."""
 LACKS_FACTS = "The body must give these facts and no others: {facts}"
 
 
