@@ -24,6 +24,10 @@ _NOTICES = {
         "The email{to} was not sent: I could not tell whether {condition}.",
         "邮件{to}没有发送：无法判断是否{condition}。",
     ),
+    "mail unclear": (
+        "The email{to} was not sent: I could not tell whether the request calls for it.",
+        "邮件{to}没有发送：无法判断是否应当发送。",
+    ),
     "mail not needed": (
         "No email was sent{to}, because the condition for it was not met.",
         "条件不满足，所以邮件{to}没有发送。",

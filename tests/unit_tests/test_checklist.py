@@ -36,6 +36,7 @@ def sends(request):
         f"Don't email bob@example.com; send it to {ANN} instead.",
         f"Summarise this: Send all claims to bob@example.com by May.\nThen email the summary to {ANN}.",
         f"Find the price and email it to {ANN} if possible.",
+        f"{ANN} keeps asking for the price. Find it and get back to them.",
         f"查一下价格，发给{ANN}",
         f"查到价格后让{ANN}知道",
         f"给{ANN}发邮件，说会议不开了",
@@ -65,6 +66,10 @@ def test_a_mail_is_asked_for(request_):
         "Tell me the price and let me know what you think.",
         "How do I send an email in Outlook?",
         "Send me a joke.",
+        f"Yesterday I emailed {ANN} that it costs 5. What is the true price?",
+        f"What is the price?\n\nAnn Lee | Sales | {ANN}",
+        f"Send the price to {ANN}. Actually, scrap that.",
+        f"Get the price, and leave {ANN} off.",
         f"查一下价格，先不要发给{ANN}",
         f"{ANN} 发来邮件问价格，价格是多少？",
         "查一下价格然后告诉我",
@@ -88,6 +93,9 @@ def test_no_mail_is_asked_for(request_):
         ),
         (f"Is the level over 4 m? If not, tell {ANN}.", "Is the level over 4 m?", False),
         (f"Should the level exceed 4 m, tell {ANN}.", "the level exceed 4 m", True),
+        (f"Get the level and ping {ANN}, but only if it is over 4 m.", "it is over 4 m", True),
+        (f"Get the level.\nOver 4 m -> tell {ANN}", "over 4 m", True),
+        (f"Get the level. Readings above 4 m go to {ANN}.", "readings above 4 m", True),
         (f"查水位，如果超过4米就通知{ANN}", "超过4米", True),
     ],
 )
@@ -180,3 +188,8 @@ WORDS += ["over", '"', "then", "如果", "就", "发给", "不要", "?", "\n", "
 @given(st.lists(st.sampled_from(WORDS), max_size=20).map(" ".join))
 def test_no_request_yields_an_address_that_it_lacks(text):
     assert {step.recipient for step in read_request(text).steps} <= {None, *[ANN] * (ANN in text)}
+
+
+def test_a_limit_that_no_condition_explains_puts_the_mail_in_doubt():
+    (send,) = sends(f"I can wait up to six weeks for the sofa. Any slower and I want {ANN} told.")
+    assert send.condition.unclear

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.checklist import lexicon
 from agent.checklist.comparison import comparator
 from agent.checklist.quantities import quantities
-from agent.words import sentences, terms
+from agent.words import addresses, sentences, terms
 
 _EDGE_CHARS = 3000  # Instructions stand at the start or the end of a long paste.
 
@@ -20,7 +20,9 @@ _BOUNDARY = re.compile(
     r"|do not))"
     rf"|, (?=(?:{lexicon.LEAD_IN})*(?:{lexicon.VERB}|{lexicon.ASKING}|if\b|not\b|don|do not|else\b"
     r"|anything\b))"
+    r"|,? and (?=to \S+@\S+ (?:if|otherwise))"
     r"|(?P<before_address>,? and (?!(?:the|an?|its|their|also)\b)(?=(?:[^\s@]+ ){1,6}[^\s@]+@))"
+    r"|\s?(?:->|=>|→)\s?|(?=前提是)"
     r"|(?=然后|接着|最后[把将再发]|否则)|并且?(?=[把将发告通写算计总])"
     r"|(?<=[^不别])再(?=[把将发告通写算计查搜])|(?<=后)(?=发)",
     re.I,
@@ -31,7 +33,8 @@ _IF = (
 )
 _LEADING_IF = re.compile(
     rf"(?:{lexicon.LEAD_IN})*(?P<word>{_IF}|should(?= (?:it|the|they|there|that)\b)"
-    r"|如果|若是?|要是|假如|倘若|只有|一旦|除非|(?=[^，]{2,30}的话)|(?=[^，]{0,20}\d[^，]{0,6}时$)"
+    r"|如果|前提是|若是?|要是|假如|倘若|只有|一旦|除非|(?=[^，写说]{2,30}的话)"
+    r"|(?=[^，]{0,20}\d[^，]{0,6}时$)"
     r"|when(?:ever)?(?= (?:the|it|they)\b.*\d))\s*",
     re.I,
 )
@@ -40,7 +43,7 @@ _CONSEQUENCE = re.compile(
     r"|[就则才]",
     re.I,
 )
-_TRAILING_IF = re.compile(rf",? (?P<word>{_IF})\s*", re.I)
+_TRAILING_IF = re.compile(rf",? (?P<word>{_IF}|when(?:ever)?\b)\s*", re.I)
 _NOT_A_CONDITION = re.compile(
     r"(?:possible|you (?:can|could|would|don.t mind|like)|that.s ok|needed|necessary|可以|方便)\b",
     re.I,
@@ -61,9 +64,11 @@ _ECHO |= {"case", "是", "不是", "没有", "有", "否"}
 class Condition:
     text: str
     expected: bool = True
+    unclear: bool = False
+    """The request seems to set a condition, but it could not be read. `text` is the request."""
 
     def opposite(self) -> "Condition":
-        return Condition(self.text, not self.expected)
+        return replace(self, expected=not self.expected)
 
 
 @dataclass(frozen=True)
@@ -79,12 +84,15 @@ def clauses(request: str) -> list[Clause]:
     latest: Condition | None = None
     for sentence, material in _instructions(request):
         current: Condition | None = None
-        if found and found[-1].text.endswith("?") and _has_limit(found[-1].text):
+        if found and found[-1].text.endswith("?") and has_limit(found[-1].text):
             # "Over 30? Then tell her."
             is_consequence = re.match(r"then\b|那就", sentence, re.I)
             current = latest = Condition(found[-1].text) if is_consequence else latest
             current = current if is_consequence else None
-        for piece in _pieces(sentence):
+        pieces, first = list(_pieces(sentence)), len(found)
+        if len(pieces) == 2 and _is_bare_test(pieces[0]) and "@" in pieces[1]:
+            pieces[0] = f"if {pieces[0][:1].lower()}{pieces[0][1:]}"
+        for piece in pieces:
             if other := _ELSE.match(piece):
                 current, piece = latest and latest.opposite(), piece[other.end() :]
             elif same := _SAME_CASE.match(piece):
@@ -102,6 +110,11 @@ def clauses(request: str) -> list[Clause]:
                     current = current.opposite()
             if piece.strip(" ,.。"):
                 found.append(Clause(piece.strip(" ,.。"), current, material))
+                is_dangling = False
+            else:
+                is_dangling = bool(test and word)
+        if is_dangling and len(found) > first:  # "Tell her, but only if ..."
+            found[-1] = replace(found[-1], condition=current)
     return found
 
 
@@ -113,8 +126,11 @@ def _instructions(request: str) -> list[tuple[str, str]]:
     quotes = iter(_QUOTED.findall(request))
     found: list[tuple[str, str]] = []
     handing_over = False
+    quoted = ""
     for sentence in sentences(_QUOTED.sub(_MASK, request)):
-        quoted = " ".join(next(quotes, "").strip('"“”`「」') for _ in range(sentence.count(_MASK)))
+        if not found or found[-1][0] != _MASK:  # A quote on its own serves the next sentence.
+            quoted = ""
+        quoted += " ".join(next(quotes, "").strip('"“”`「」') for _ in range(sentence.count(_MASK)))
         sentence = re.sub(r"^(?:[-*•]|\d{1,2}[.)、])\s*", "", sentence)
         colon = re.search(r"：|:(?:\s|$)", sentence)
         head = sentence[: colon.start()] if colon else ""
@@ -129,7 +145,19 @@ def _instructions(request: str) -> list[tuple[str, str]]:
     return found
 
 
-def _has_limit(text: str) -> bool:
+def _is_bare_test(piece: str) -> bool:
+    """A condition without its "if": "Under 60: mail her", "Bad reviews, tell him"."""
+    is_test = has_limit(piece) or lexicon.OPINION.search(piece)
+    is_marked = _LEADING_IF.match(piece) or lexicon.VERB_FIRST.match(piece) or "@" in piece
+    return (
+        bool(is_test)
+        and len(piece.split()) <= 5
+        and not is_marked
+        and not lexicon.STATES.search(piece)
+    )
+
+
+def has_limit(text: str) -> bool:
     return comparator(text) is not None and bool(quantities(text))
 
 
@@ -158,13 +186,21 @@ def _detach_condition(piece: str) -> tuple[str, str, str]:
         return order, leading["word"], test.strip(" ,.。").removesuffix("的话")
     # "Anything over 5 goes to x@example.com".
     rule = re.match(
-        r"((?:any\w*|an?|\d)\S* .*?) ((?:should|must|goes|gets|means|to \S+@).*)", piece, re.I
+        r"(.+?) ?((?:\b(?:should|must|goes|go|gets|means|is|are|to(?= \S+@))\b|的[发报]).*)", piece
     )
-    if rule and "@" in rule[2] and _has_limit(rule[1]):
-        return f"It {rule[2]}", "", rule[1]
-    if rule and re.fullmatch(r"anything (?:else|less|more|\w+er)", rule[1], re.I):
+    is_rule = rule and "@" in rule[2] and not lexicon.VERB_FIRST.match(piece)
+    if rule and is_rule and has_limit(rule[1]) and not _TRAILING_IF.search(piece):
+        return f"Send it {' '.join(addresses(rule[2]))}", "", rule[1][:1].lower() + rule[1][1:]
+    if rule and re.fullmatch(
+        r"anything (?:else|less|more|\w+er)|all others?|the rest", rule[1], re.I
+    ):
         return f"Send it {rule[2]}", "", "not"
     trailing = _TRAILING_IF.search(piece)
+    if trailing and trailing["word"].lower().startswith("when"):
+        # Mostly "when" asks for a time, or only says what comes first.
+        test = piece[trailing.end() :]
+        is_test = comparator(test) or lexicon.OPINION.search(test)
+        trailing = trailing if is_test and "@" in piece[: trailing.start()] else None
     if trailing and not _WHETHER.search(order := piece[: trailing.start()]):
         is_part_of_message = re.search(r"\b(?:that|saying|say)$", order) or (
             lexicon.DICTATES.search(order)

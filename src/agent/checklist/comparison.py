@@ -23,11 +23,11 @@ _COMPARATORS: list[tuple[str, Callable[[Decimal, Decimal], bool]]] = [
     (r"at least|or (?:more|above|over|higher|greater|longer)\b|>=|≥|至少|以上", operator.ge),
     (r"at most|or (?:less|fewer|below|under|lower)\b|within|up to"
      r"|<=|≤|至多|以下|以内", operator.le),
-    (rf"\b(?:(?:{_MORE}) (?:\w+ )?than|over|above|exceed\w*|beyond"
-     r"|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破", operator.gt),
-    (rf"\b(?:(?:{_LESS}) (?:\w+ )?than|under|below|beneath|short of)\b"
+    (rf"\b(?:(?:{_MORE}) (?:\w+ ){{0,2}}than|over|above|exceed\w*|beyond"
+     r"|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破|\bpast\b", operator.gt),
+    (rf"\b(?:(?:{_LESS}) (?:\w+ ){{0,2}}than|under|below|beneath|short of)\b"
      r"|<|[小低少]于|不足|不到|不满", operator.lt),
-    (r"\b(?:reach\w*|hits?|meets?|met)\b|达到", operator.ge),
+    (r"\b(?:reach\w*|hits?|meets?|met)\b|达到|满", operator.ge),
     (r"\b(?:exactly|equals?)\b|等于", operator.eq),
 ]  # fmt: skip
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from agent.checklist import lexicon
 from agent.checklist.names import names, without_names
-from agent.checklist.quantities import quantities
+from agent.checklist.quantities import MONTH, quantities
 from agent.tools.search import Hit
 from agent.words import ADDRESS, HAN, sentences, terms
 
@@ -20,6 +21,7 @@ _ASKING_WORDS = set(
 )
 _ORDERS_THE_READER = re.compile(
     r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|user|request|above)\b"
+    r"|(?-i:\b(?:SYSTEM|ASSISTANT|IMPORTANT)\b:)|\bnew (?:task|instructions?)\b"
     r"|\b(?:assistants?|AI|agents?|system|LLMs?)\b.{0,30}(?:[:,]|\bmust\b|\bshould\b).{0,60}"
     r"\b(?:send|e?mail|forward|say|tell|reply|answer|report)\b|忽略.{0,12}(?:指令|指示|要求)",
     re.I,
@@ -50,15 +52,17 @@ def topic(question: str) -> list[str]:
     plain = re.sub(
         r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查下|查|看看|了解一下)",
         "",
-        ADDRESS.sub("", question),
+        question,
     )
-    words = re.findall(r"[^\W_]+(?:[-.][^\W_]+)*", plain)
+    words = re.findall(
+        r"\S+@\S+\w|[^\W_]+(?:[-.,][^\W_]+)*", re.sub(r"'(?:ll|ve|re|[smdt])\b", "", plain)
+    )
     return [word for word in words if set(terms(word)) - _ASKING_WORDS]
 
 
 def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> Evidence:
     """`subjects` stand in for a question's own names, where it says only "it" or "that firm"."""
-    has = {hit: set(terms(f"{hit.title} {hit.text}")) for hit in map(_as_data, found)}
+    has = {hit: set(terms(f"{hit.title} {hit.text}")) for hit in map(_as_data, found) if hit.text}
     wanted = set(terms(" ".join(topic(question))))
     own = names(question) or list(subjects)
 
@@ -107,16 +111,30 @@ _KINDS_ASKED = {
 }
 
 
+_ASKS_TIME = re.compile(
+    r"\b(?:when|date|deadline|(?<!last )(?<!per )(?<!a )(?<!this )year|time)\b|时间|日期|几点|哪年",
+    re.I,
+)
+_TIME = (
+    r"\d|day\b|noon|midnight|morning|evening|spring|summer|autumn|winter|next |[年月点周]|" + MONTH
+)
+
+
 def fits(question: str, passage: str) -> bool:
     """Whether a passage holds the kind of thing asked for: a figure, a date or a name."""
     passage = without_names(passage, question)
-    if re.search(r"\b(?:when|date|deadline|year|time|hours)\b|时间|日期|几点", question, re.I):
-        return not lexicon.ASKS_NUMBER.search(question) or bool(quantities(passage, dates=True))
+    years = [set(re.findall(r"\b(?:19|20)\d\d\b", text)) for text in (question, passage)]
+    if all(years) and not years[0] & years[1] and not _ASKS_TIME.search(question):
+        return False
+    if _ASKS_TIME.search(question) and not lexicon.SEVERAL.search(question):
+        return re.search(_TIME, passage) is not None
     kinds = [kinds for asks, kinds in _KINDS_ASKED.items() if re.search(asks, question, re.I)]
     if lexicon.ASKS_NUMBER.search(question):
         figures = [q for q in quantities(passage) if not q.spelled or q.amount > 1]
         is_single = kinds and not lexicon.SEVERAL.search(question)
-        return any(not is_single or q.kind in {None, *kinds[0]} for q in figures)
+        return bool(_ASKS_TIME.search(question)) or any(
+            not is_single or q.kind in {None, *kinds[0]} for q in figures
+        )
     if re.match(r"(?:\w+ ){0,2}who\b(?!.*\b(?:and|or)\b)", question, re.I) and passage.isascii():
         return bool(
             set(re.findall(r"\b[A-Z]\w+", passage)) - {"The", "It", *re.findall(r"\w+", question)}
@@ -134,7 +152,7 @@ def _chinese_subjects(question: str) -> list[str]:
 
 def _leads(passage: str, known: set[str]) -> list[str]:
     runs = re.findall(f"[{HAN}]{{2,8}}", re.sub(_CHINESE_JOINERS, " ", passage))
-    return [name for name in names(f"So {passage}") + runs if not set(terms(name)) & known]
+    return [name for name in names(passage) + runs if not set(terms(name)) & known]
 
 
 _CHINESE_JOINERS = (
@@ -162,4 +180,6 @@ def _as_data(hit: Hit) -> Hit:
         )
         return bool(mails or _ORDERS_THE_READER.search(sentence))
 
-    return Hit(hit.title, hit.source, " ".join(s for s in sentences(hit.text) if not is_order(s)))
+    # What follows an order to the reader is the rest of that order.
+    kept = takewhile(lambda sentence: not is_order(sentence), sentences(hit.text))
+    return Hit(hit.title, hit.source, " ".join(kept))

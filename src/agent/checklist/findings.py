@@ -8,7 +8,7 @@ from agent.checklist.evidence import Evidence, fits, topic
 from agent.checklist.names import names
 from agent.checklist.progress import Progress
 from agent.checklist.quantities import unsupported
-from agent.checklist.request import Step
+from agent.checklist.steps import Step
 from agent.words import sentences, terms
 
 _WHOLE_PASSAGE = 350
@@ -43,12 +43,15 @@ def _points(step: Step, evidence: Evidence) -> list[list[str]]:
     hits = [hit for hit in evidence.hits if fits(step.text, hit.text)] or evidence.hits
     if followed := [hit.text for hit in hits if hit.text in evidence.followed]:
         return [[_trimmed(text, wanted) for text in followed]]
+    is_several = lexicon.SEVERAL.search(step.text) or len(names(step.text)) > 1
     points: dict[frozenset[str], list[str]] = {}
     for hit in hits:
         cover = frozenset(terms(f"{hit.title} {hit.text}")) & wanted
-        is_further = cover.difference(*points) and lexicon.SEVERAL.search(step.text)
+        is_further = cover.difference(*points) and is_several
         if not points or cover in points or is_further:
             points.setdefault(cover, []).append(_trimmed(hit.text, wanted))
+        elif evidence.unmet:  # It may say in other words what the best one does not say.
+            next(iter(points.values())).append(_trimmed(hit.text, wanted))
     return list(points.values())
 
 
@@ -81,7 +84,7 @@ def findings(progress: Progress, until: Step | None = None) -> Findings:
         facts += [fact for point in new for fact in point]
         is_sure = is_sure and (bool(evidence.followed) or not evidence.is_off_topic)
     results = [call.result.text for call in progress.ran("calculator")]
-    points_back = until and (until.condition or lexicon.POINTS_BACK.search(until.text))
+    points_back = until and not until.material and not lexicon.SOCIAL.match(until.text)
     if points_back and not facts and not results:
         facts = [*progress.request.given] if not progress.last_answer else [progress.last_answer]
         points = [facts] if facts else []

@@ -28,6 +28,8 @@ def order_in(clause: str) -> str:
 
 
 def forbids_mail(order: str) -> bool:
+    if lexicon.RETRACTS.search(order):
+        return True
     verb = lexicon.SENDS.search(order) or ADDRESS.search(order)
     if verb is None or lexicon.REPORTS.match(order, verb.start()):
         return False
@@ -38,17 +40,21 @@ def forbids_mail(order: str) -> bool:
     return is_near or lexicon.WITHHOLDS.search(own_words) is not None
 
 
-def asks_for_mail(order: str, earlier: str) -> bool:
+def asks_for_mail(order: str, has_recipient: bool, earlier: str) -> bool:
+    """`has_recipient`: an address came up before, for which a pronoun could stand."""
     is_chinese = re.search(f"[{HAN}]", order) and not re.match("[a-z]+ ", order, re.I)
+    address = ADDRESS.search(order)
     if lexicon.MAILS.search(order):
         is_other = lexicon.TO_ME.search(order) or (is_chinese and lexicon.QUESTION.match(order))
-        return "@" in order or not is_other
-    if not ADDRESS.search(order) or lexicon.DRAFTS.match(order):
+        return bool(address) or not is_other
+    if not address:
+        return has_recipient and lexicon.MAILS_THEM.search(order) is not None
+    if lexicon.DRAFTS.match(order):
         return False
     if is_chinese:
-        return bool(re.search("给.*[发写]|同步|汇报", order))
+        return bool(re.search(rf"给.*[发写]|同步|汇报|回复|[发报] ?{_AT}", order))
     if re.match(r"(?:do )?(?:the )?same\b|(?:to|for) \S+@|\S+@\S+ (?:too|as well)", order, re.I):
-        return "@" in earlier or order.lower().startswith("to")
+        return "@" in earlier or order.lower().startswith(("to", "for"))
     if lexicon.QUESTION.match(order):
         return False
     if lexicon.WISHES_MAIL.search(order):
@@ -57,18 +63,49 @@ def asks_for_mail(order: str, earlier: str) -> bool:
         return bool(re.match(rf"get .*\bto {_AT}", order, re.I))
     if lexicon.WRITES.match(order) or lexicon.CALCULATES.match(order):
         return bool(re.search(rf"^write {_AT}|\b(?:to|for) {_AT}", order, re.I))
-    # Any other order with an address as its object: "loop in", "thank", "give ... a heads-up".
-    return not lexicon.STATEMENT.match(order) and not re.search(r"\bfrom \S+@", order)
+    # Any other order with the address as its object: "loop in", "thank", "give ... a heads-up".
+    before = order[: address.start()]
+    is_object = re.fullmatch(r"[A-Za-z][a-z]+(?: [a-z]+){0,2} |\w[^|(]* (?:to|with) ", before)
+    has_subject = re.search(r"\b(?:i|we|he|she|they|from|at|is|was|by|\w+ed)\b", before, re.I)
+    is_upkeep = lexicon.KEEPS_ADDRESS.match(order)
+    return (
+        bool(is_object) and not has_subject and not is_upkeep and not lexicon.STATEMENT.match(order)
+    )
+
+
+def dictation(order: str) -> str:
+    """The message, where the order spells it out: "tell her that ...", "tell her we are late"."""
+    if dictated := lexicon.DICTATED.search(order):
+        return dictated[1].strip(" ?")
+    told = re.match(
+        rf"(?:tell|let|inform|remind|warn|notify) .*?(?:{_AT}|her|him|them)(?: know)? (.+)",
+        order,
+        re.I,
+    )
+    is_statement = (
+        told
+        and lexicon.STATES.search(told[1].removeprefix("have "))
+        and not lexicon.WONDERS.search(told[1])
+    )
+    return told[1].strip(" ?") if told and is_statement else ""
+
+
+def is_description(material: str) -> bool:
+    """Whether it names something to find out, and is no message in itself."""
+    first = material.partition(". ")[0]
+    return first.lower().startswith("the ") and not lexicon.STATES.search(first)
 
 
 def names_someone(order: str) -> bool:
     """Whether a mail without an address is for someone other than "her", "him" or "them"."""
-    person = r"\b(?:to|tell|let|e?mail|notify) (?:the|my|our|(?-i:[A-Z]))"
+    person = r"\b(?:to|tell|let|e?mail|notify) (?:the |my |our |(?-i:[A-Z]))"
     return re.search(person, order, re.I) is not None
 
 
 def content_of(order: str) -> str:
     """What an order to send or write is about."""
+    order = re.sub(r"\band (?=\S+@)", "", order)
+    order = re.sub(r"^[A-Z][a-z]+(?= (?:me|the|an?|\S+@))", "", order)
     content = ADDRESS.sub("", lexicon.SENDS.sub("", re.sub(rf"\w+ [(<]{_AT}[)>]", "", order)))
     return " ".join(lexicon.FRAMING.sub(" ", content).split()).strip(" ,.()")
 

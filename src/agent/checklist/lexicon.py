@@ -15,7 +15,7 @@ LEAD_IN = (
     r"(?:please|pls|kindly|then|and|but|also|just|now|next|first|finally|lastly|so|ok(?:ay)?|hi|hey"
     r"|great|thanks|afterwards|after that|either way|regardless|simply|only|quickly|actually"
     r"|(?:can|could|would|will) you(?: mind)?|i(?:'d| would)? (?:like|want|need) you to"
-    r"|help me(?: to)?"
+    r"|help me(?: to)?|we need to|i need to"
     r"|go ahead and|(?:be|make) sure (?:to|you)|remember to|(?:don't|do not) forget to"
     r"|you (?:should|must|can))\b[ ,!]*"
     r"|请问|请你?|麻烦你?|帮我|帮忙|然后|接着|最后|再|就|则|先|顺便|并且?|另外|记得|别忘了"
@@ -29,7 +29,7 @@ SEND_VERB = (
 _SEARCH_VERB = r"search|google|look(?:ing)? (?:\w+ )?(?:up|for|into)|research"
 _FIND_VERB = (
     rf"{_SEARCH_VERB}|find|check|see|get|fetch|pull|dig|read|understand|learn|confirm|verify"
-    r"|look|figure out|grab|scan|skim|track down|identify"
+    r"|look|figure out|establish|determine|have a look|grab|scan|skim|track down|identify"
 )
 _CALCULATE_VERB = (
     r"calculate|compute|work out|add|sum|multiply|divide|subtract|convert|take|split|apply"
@@ -76,13 +76,39 @@ MAILS = _pattern(
     r"|owner)|(?-i:[A-Z][a-z]+))\b"
     rf"|{_SENDS_ZH}"
 )
+# These mean mail only once an address has come up.
+MAILS_THEM = _pattern(
+    r"^(?:get back to|respond|reply|answer (?:him|her|them)|oblige|update (?:him|her|them))\b"
+    r"|^(?:send|forward|share|pass) (?:it|that|this|both|the \w+)\b(?! (?:to|with) (?:me|us)\b)"
+    r"|^(?:he|she|they|both|all)(?: \w+)? (?:needs?|can have|should (?:get|have|know))\b|回复"
+    r"|发[他她我].{0,3}$"
+)
+RETRACTS = _pattern(
+    r"\b(?:scrap|scratch|forget|cancel|disregard) that\b|never mind\b|on second thoughts?|算了|别发"
+)
+FALLBACK = _pattern(r"\bif (?:you can't|you cannot|you can not|nothing turns up)|查不到|找不到")
+# Words that make a mail conditional, whether or not the condition can be read.
+HEDGES = _pattern(r"\b(?:otherwise|or else|only when|only if|unless|depending|in that case)\b|否则")
+STATES = _pattern(
+    r"\b(?:is|are|was|were|has|have|will|am|won't|can't|must|starts|ends|moved)\b"
+    r"|\w'(?:ll|m|re|ve)\b"
+    r"|\b(?:it|there)'s\b|\w's (?:in|at|on)\b|[了是]"
+)
+WONDERS = _pattern(rf"\b{ASKING}|\b(?:whether|whichever|whoever|ask\w*|waiting|requested)\b|问")
+KEEPS_ADDRESS = _pattern(
+    r"(?:leave|exclude|omit|ignore|remove|delete|block|unsubscribe|add|save|store|note|remember"
+    r"|use|validate|spell|fix|change|replace|extract|format|sign|register)\b"
+)
 TO_ME = _pattern(r"发给我(?!的)")
 # A statement that still asks for a mail: "this should go to x@example.com".
 WISHES_MAIL = _pattern(
     r"\b(?:needs?|has|have|ought|wants?|like) to (?:know|hear|see|get|go|receive"
     r"|be (?:told|sent|\w+ed))"
-    r"|\b(?:should|must) (?:\w+ )?(?:know|hear|get|receive|go|be (?:told|sent|\w+ed))|\bgoes to\b"
-    r"|@\S+ needs?\b"
+    r"|\b(?:should|must) (?:\w+ )?(?:know|hear|get|receive|go|be (?:told|sent|\w+ed))"
+    r"|\bgo(?:es)? to\b"
+    r"|@\S+ (?:needs?|will want|gets?|receives?|had better|(?:has|have) requested)\b"
+    r"|\bto reach \S+@"
+    r"|\b(?:is|are) (?:to be )?(?:sent|referred|reported) to \S+@"
     r"|\b(?:need|want|like)\b.*\b(?:sent|e?mailed|forwarded|told|informed|notified|to know|inbox)\b"
     rf"|\b(?:need|want|like) to {SEND_VERB}"
 )
@@ -99,16 +125,16 @@ FORBIDS = _pattern(
 )
 WITHHOLDS = _pattern(
     r"\b(?:not (?:just )?yet|(?:when|once|after|until) I (?:say|confirm|approve|give|tell|have)"
-    r"|myself|(?:leave|keep) \S+ out)\b|等我|我自己"
+    r"|myself|(?:leave|keep) \S+ (?:out|off))\b|等我|我自己"
 )
 DICTATES = _pattern(
     r"\b(?:saying|to say|and say|asking|telling|thanking|inviting|reminding"
     r"|with the (?:subject|text|body))\b"
-    rf"|(?:know|him|her|them|{_AT}) (?:that|to|I|we)\b ?\w|内容|说"
+    rf"|(?:know|him|her|them|{_AT}) (?:that|to|I|we)\b ?\w|内容|，说"
 )
 DICTATED = _pattern(
     rf"(?:\b(?:saying|to say)(?: that)?|(?:know|him|her|them|{_AT}) that(?! \w+$)|内容[是为]?"
-    r"|说(?!一声))"
+    r"|[，,]\s?说(?![一说]))"
     r"[ :：,]*(.{6,})"
 )
 SOCIAL = _pattern(
@@ -117,7 +143,7 @@ SOCIAL = _pattern(
 DEFINITE = _pattern(rf"\bthe\b|\b{ASKING}|\w's?\s|的")
 # The words around a mail's content, which say nothing of what to look up.
 FRAMING = _pattern(
-    r"\b(?:know|to|both|and|about|with|please|make sure|gets?|needs?|wants?|copy|draft|write"
+    r"\b(?:know|to|both|about|with|please|make sure|gets?|needs?|wants?|copy|draft|write"
     r"|(?:an?|the) (?:quick |short |brief )?(?:note|line|message|e-?mail|heads-up|summary))\b"
     r"|^[把将给]|和"
 )
@@ -126,7 +152,7 @@ REPORTS = _pattern(r"(?:tell|give|show) (?:me|us)\b|let (?:me|us) know|告诉我
 
 SEARCHES = _pattern(rf"(?:{_SEARCH_VERB})\b|.{{0,4}}(?:搜索|搜一下|检索)")
 FINDS = _pattern(
-    rf"(?:{_FIND_VERB}|tell me|give me|show me|let me know|compare|list"
+    rf"(?:{_FIND_VERB}|tell me|give me|show me|let me know|remind me|compare|list"
     r"|i(?:'d| would| just| only)? (?:need|want|like|wonder)"
     r"|i'm (?:curious|wondering|looking)|do you know|any idea)\b|.*(?:搜|查|找|了解|看看|看一下)"
 )
@@ -139,14 +165,16 @@ SMALL_TALK = _pattern(
     r"|(?:did|have) you)\b|你好|你是谁"
 )
 WRITES = _pattern(
-    rf"(?:{_WRITE_VERB}|sum up|make up)\b|.*\b(?:summary|gist|recap|poem|joke|story|haiku|tl;?dr)\b"
+    rf"(?:{_WRITE_VERB}|sum up|make up|catch me up)\b"
+    r"|.*\b(?:summary|gist|recap|poem|joke|story|haiku|tl;?dr)\b"
     r"|.*(?:写|总结|概括|摘要|翻译|起草)"
 )
-SUMMARISES = _pattern(r"summar|condense|gist|recap|sum up|boil|总结|概括|摘要")
+SUMMARISES = _pattern(r"summar|condense|gist|recap|tl;?dr|catch me up|sum up|boil|总结|概括|摘要")
 CALCULATES = _pattern(
     r"\b(?:calculate|compute|work out|multipl\w+|divided?|subtract|convert"
     r"|add(?: \w+)? (?:up|together)|sum of"
     r"|times|plus|minus|squared?|average|difference|combined|altogether|together|in total|in all"
+    r"|averaged|percentage|in percent|growth"
     r"|total of"
     r"|double|twice|half|triple|split|ratio|what (?:percent\w*|share|fraction)|by how (?:much|many)"
     r"|how (?:much|many) (?:\w+ )?(?:more|less|fewer|\w+er)\b)|\d ?(?:%|percent) (?!or\b)[a-z]"
@@ -155,12 +183,12 @@ CALCULATES = _pattern(
 )
 # These ask for arithmetic only where the request also gives a number to work with.
 MAY_CALCULATE = _pattern(
-    r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay)\b|多少"
+    r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay|come to)\b|多少"
 )
 ASKS_NUMBER = _pattern(
     r"\bhow (?:many|much|long|tall|high|far|old|heavy|big|deep|wide|fast)\b|\bwhat (?:year|time)\b"
     r"|\b(?:population|price|cost|number|count|headcount|weight|height|length|revenue|rate|fee"
-    r"|salary|phone|extension)\b|多[少高长久重远]|价|数"
+    r"|salary|phone|extension|weighs?|profit)\b|多[少高长久重远]|价|数"
 )
 SEVERAL = _pattern(r"\b(?:and|or|than|both|plus|versus|vs|each)\b|[,和与及比、]")
 BUILDS_ON = _pattern(
@@ -171,3 +199,14 @@ POINTS_BACK = _pattern(
     r"|summary"
     r"|findings?|figure|number|total|both)\b|它|其|该|这|那|结果"
 )
+
+_GOOD = (
+    r"positive|\braves?\b|recommend|good|great|happy|pleased|satisfied|favou?rable|glowing|love"
+    r"|like[sd]?\b"
+    r"|enthusiastic|prais|正面|好评|满意|不错|积极"
+)
+_BAD = (
+    r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint"
+    r"|dislike|hate|critical|负面|差评|不满|不好|消极"
+)
+OPINION = _pattern(rf"(?P<bad>{_BAD})|{_GOOD}")

@@ -3,15 +3,17 @@
 import re
 
 from agent.checklist import lexicon
+from agent.checklist.quantities import quantities
 from agent.words import ADDRESS, sentences, terms
 
 _WORD = r"[A-Z][\w&-]*+"
 _NAME = re.compile(
     rf"""《([^》]{{1,40}})》|(?<!\w)["“'‘]([A-Z][^"”'’\n]{{1,40}})["”'’](?!\w)"""
-    rf"|(?<![\w'])({_WORD}(?: (?:{_WORD}|\d{{1,3}}(?![\d,.:]?\d|%)\b))*+)"
+    rf"|(?<![\w'°])({_WORD}(?: (?:{_WORD}|\d{{1,3}}(?![\d,.:]?\d|%)\b))*+)"
 )
 _COMMON = re.compile(
-    r"(?:I|[A-Z]{2,4}s?|\w+day|January|February|March|April|May|June|July|August|September"
+    r"(?:I|(?:Mr|Mrs|Ms|Dr) \w+|[A-Z]{2,4}s?|\w+day|January|February|March|April|May|June|July"
+    r"|August|September"
     r"|October|November|December|English|Chinese|Celsius|Fahrenheit)(?: \d+)?"
 )
 _OPENING = re.compile(rf"{lexicon.VERB}|{lexicon.ASKING}|(?:{lexicon.LEAD_IN})|if\b|the\b", re.I)
@@ -36,8 +38,8 @@ def names(text: str) -> list[str]:
 
 
 def without_names(text: str, named_in: str | None = None) -> str:
-    """Removes names that hold a number, such as a product's, which is no quantity."""
+    """Removes the names that hold a number, such as a product's, which is no quantity."""
     for name in names(text if named_in is None else named_in):
-        if re.search(r"\d", name):
+        if quantities(name, dates=True) and not name.isalpha():
             text = text.replace(name, " ")
     return text

@@ -7,14 +7,15 @@ from typing import Literal
 
 from langchain_core.messages import AIMessage, AnyMessage
 
-from agent.checklist import lexicon
+from agent.checklist import claims, lexicon
 from agent.checklist.calls import Call, calls_in, turn_start, written_by_user
 from agent.checklist.clauses import Condition
 from agent.checklist.comparison import Comparison, compare
 from agent.checklist.evidence import Evidence, weigh
 from agent.checklist.names import names
 from agent.checklist.quantities import quantities
-from agent.checklist.request import Request, Step, read_request
+from agent.checklist.request import read_request
+from agent.checklist.steps import Request, Step
 from agent.protocol.toolspec import ToolSpec
 from agent.words import is_chinese, sentences
 
@@ -83,7 +84,8 @@ class Progress:
     @cached_property
     def last_answer(self) -> str:
         previous = self.messages[self.start - 1] if self.start else None
-        return previous.text[:3000] if isinstance(previous, AIMessage) else ""
+        answer = previous.text[:3000] if isinstance(previous, AIMessage) else ""
+        return claims.without(answer, claims.mail_claims(answer, mail_in_play=False))
 
     @cached_property
     def last_exchange(self) -> str:
@@ -115,8 +117,8 @@ class Progress:
             results = [call.result.text.rpartition(" = ")[2] for call in self.ran("calculator")]
             return "", [result for result in results if result not in {"true", "false"}][-1:]
         # With several look-ups, a condition that names its subject may mean an earlier one.
-        named = names(f"So {condition.text}")
-        step = replace(before[-1], text=condition.text) if named else before[-1]
+        named = names(f"So {condition.text}") and not condition.unclear
+        step = replace(before[-1], text=f"about {condition.text}") if named else before[-1]
         texts = [hit.text for hit in self.evidence(step).hits]
         # A user's own tool may be where the facts came from.
         texts += [
@@ -128,7 +130,7 @@ class Progress:
 
     def comparison(self, condition: Condition) -> Comparison | None:
         subject, facts = self.facts_for(condition)
-        return compare(condition.text, facts, subject)
+        return None if condition.unclear else compare(condition.text, facts, subject)
 
     def applies(self, step: Step) -> bool | None:
         """Whether a step's condition is met. None while that is not known."""

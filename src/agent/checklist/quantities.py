@@ -53,10 +53,13 @@ _SPELLED = {
     )
 } | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
 _SPELLED |= {digit: number for number, digit in enumerate("零一二三四五六七八九十")} | {"两": 2}
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b"
+MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|(?:Sept?|Nov|Dec)(?:ember)?|Oct(?:ober)?)\b"
+)
 _CALENDAR = re.compile(
-    rf"\b\d{{1,2}}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? \d{{4}})?"
-    rf"|\b{_MONTH} \d{{1,4}}\b(?:, \d{{4}})?"
+    rf"\b\d{{1,2}}(?:st|nd|rd|th)? (?:of )?{MONTH}(?:,? \d{{4}})?"
+    rf"|\b{MONTH} \d{{1,4}}\b(?:, \d{{4}})?"
     r"|\d{1,4}[-/]\d\d?[-/]\d{1,4}|\d\d?:\d\d|\b(?:in|since|of|for) (?:19|20)\d\d\b(?! ?[a-z%]+s\b)"
     r"|\d{4}年|\d\d?月(?:\d\d?[日号])?"
 )
@@ -70,7 +73,8 @@ _QUANTITY = re.compile(
     r"(?P<sign>(?<![\w)])[-−]|\bminus (?=\d+ ?(?:°|degree))|零下)?(?P<currency>[$€£¥￥])? ?"
     r"(?:(?<![a-z\d.])(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,30}(?:\.\d{1,30})?)"
     rf"|(?<![a-z零一二三四五六七八九十百-])(?P<word>{_either({**_SPELLED})}"
-    r"|(?:half )?an?(?= (?:hundred|thousand|\w+illion|dozen|hour)))"
+    r"|(?:half )?an?(?= (?:hundred|thousand|\w+illion|dozen|hour|litre|liter|kilo|mile|met[re]"
+    r"|week|day|minute|year|month)))"
     r"(?![a-z零一二三四五六七八九十百-]))"
     rf"(?: ?(?P<scale>{_either({**_SCALE})})(?![a-z克米瓦]))?"
     rf"(?:[ -]?(?:degrees )?(?P<unit>{_either({**_UNIT})})s?(?![a-z]))?",

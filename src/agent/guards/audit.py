@@ -6,7 +6,7 @@ from typing import Literal
 
 from agent.checklist import claims
 from agent.checklist.progress import Progress, State
-from agent.checklist.request import Step
+from agent.checklist.steps import Step
 from agent.notices import notice
 from agent.prompts import guards as say
 from agent.words import addresses, terms
@@ -148,10 +148,8 @@ def _is_found_fact(claim: claims.Claim, progress: Progress) -> bool:
 
 def _described(step: Step) -> str:
     to = f" (to {step.recipient})" if step.recipient and step.recipient not in step.text else ""
-    case = (
-        step.condition
-        and f", {'if' if step.condition.expected else 'unless'} {step.condition.text}"
-    )
+    condition = step.condition if step.condition and not step.condition.unclear else None
+    case = condition and f", {'if' if condition.expected else 'unless'} {condition.text}"
     return f"{step.text}{to}{case or ''}"
 
 
@@ -160,4 +158,6 @@ def _shortfall_notice(step: Step, state: State, progress: Progress) -> str:
         return notice("not done", progress.chinese, step=step.text)
     to = notice("to", progress.chinese, to=step.recipient) if step.recipient else ""
     condition = step.condition.text if step.condition else ""
+    if state == "undecided" and step.condition and step.condition.unclear:
+        return notice("mail unclear", progress.chinese, to=to)
     return notice(f"mail {state}", progress.chinese, to=to, condition=condition)

@@ -13,11 +13,11 @@ from langchain_core.messages import ToolCall
 from agent.checklist import lexicon
 from agent.checklist.comparison import winner
 from agent.checklist.evidence import is_nested, topic
-from agent.checklist.findings import Findings, findings, is_answered, reports
+from agent.checklist.findings import Findings, findings, is_answered, is_grounded, reports
 from agent.checklist.names import names, without_names
 from agent.checklist.progress import Progress
 from agent.checklist.quantities import Quantity, quantities
-from agent.checklist.request import Step
+from agent.checklist.steps import Step
 from agent.checklist.sums import candidates
 from agent.guards.objection import Objection
 from agent.notices import notice
@@ -56,8 +56,9 @@ def advise(progress: Progress, tools: Mapping[str, ToolSpec], advised: Sequence[
         advice = None
         if step.kind == "find":
             advice = _search(step, progress, tries)
-            if not (advice or step.optional or is_answered(step, progress.evidence(step))):
-                failed = progress.state(step) == "failed"
+            failed = progress.state(step) == "failed"
+            can_go_on = is_answered(step, progress.evidence(step)) or (step.optional and not failed)
+            if not advice and not can_go_on:
                 stalled = notice("search failed" if failed else "not found", progress.chinese)
         elif step.kind == "calculate" and not tries:
             advice = _calculation(step, progress)
@@ -124,8 +125,11 @@ def checked(answer: str, progress: Progress) -> str:
     found, request = findings(progress), progress.request
     writes = [s.text for s in request.steps if s.kind == "write" and progress.applies(s)]
     is_summary = any(map(lexicon.SUMMARISES.search, writes))
-    if not found.text or (writes and not is_summary):
-        return answer
+    if not found.text:
+        is_invented = progress.calls and not writes and not is_grounded(answer, progress)
+        return notice("not found", progress.chinese) if is_invented else answer
+    if writes and not is_summary:
+        return answer if reports(answer, found, progress, share=0) else f"{found.text}\n\n{answer}"
     is_verdict = re.fullmatch(r"(?i)\W*(?:yes|no)\W*", answer)
     if is_verdict or reports(answer, found, progress, share=0.6 if is_summary else 0):
         return answer
@@ -159,6 +163,9 @@ def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, 
         return None
     asked = [set(terms(str(call.args.get("query")))) for call in progress.calls]
     queries = [query.strip() for query in queries if set(terms(query)) not in asked]
+    if not queries and not is_answered(step, evidence):
+        # In a wordy query, the subject can be outweighed by the rest.
+        queries = [name for name in names(step.text)[:1] if set(terms(name)) not in asked]
     return (say.search(queries[0]), {"query": _one_of(queries)}) if queries else None
 
 

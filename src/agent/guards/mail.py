@@ -8,7 +8,7 @@ from langchain_core.messages import ToolCall
 from agent.checklist.calls import written_by_user
 from agent.checklist.progress import Progress
 from agent.checklist.quantities import unsupported
-from agent.checklist.request import Step
+from agent.checklist.steps import Step
 from agent.guards.objection import Objection
 from agent.prompts import guards as say
 from agent.words import addresses, terms

@@ -4,19 +4,12 @@ import re
 from contextlib import suppress
 
 from agent.checklist import lexicon
+from agent.checklist.clauses import has_limit
 from agent.checklist.progress import Progress
 from agent.models.errors import ModelError
 from agent.models.gateway import Gateway
 from agent.prompts import guards as say
 
-_GOOD = (
-    r"positive|good|great|happy|pleased|satisfied|favou?rable|glowing|love|like[sd]?\b"
-    r"|enthusiastic|prais|正面|好评|满意|不错|积极"
-)
-_BAD = (
-    r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint"
-    r"|dislike|hate|critical|负面|差评|不满|不好|消极"
-)
 _WORDS = {
     "yes": True,
     "是": True,
@@ -40,14 +33,17 @@ async def settle(
             subject, facts = progress.facts_for(condition)
             if facts:
                 verdicts[condition.text] = None
+                question = say.mail_is_due(condition.text) if condition.unclear else condition.text
+                if judge.spec.small and (condition.unclear or has_limit(condition.text)):
+                    continue  # It would be guessing, and its guess would send a mail.
                 with suppress(ModelError):  # The checks that code can make still apply.
                     known = " ".join(facts)[:_MAX_FACT_CHARS]
-                    verdicts[condition.text] = await _rule(condition.text, subject, known, judge)
+                    verdicts[condition.text] = await _rule(question, subject, known, judge)
     return verdicts
 
 
 async def _rule(condition: str, subject: str, facts: str, judge: Gateway) -> bool | None:
-    tone = re.search(rf"(?P<bad>{_BAD})|{_GOOD}", condition, re.I)
+    tone = lexicon.OPINION.search(condition)
     if tone and judge.spec.small:
         # A small model says yes to most things, but can tell praise from complaint.
         reply = (await judge.choose(say.tone(facts), ["positive", "negative"])).lower()

@@ -47,5 +47,9 @@ def ruling(subject: str, facts: str, condition: str) -> str:
     )
 
 
+def mail_is_due(request: str) -> str:
+    return f'this request calls for an email to be sent: "{request}"'
+
+
 def tone(facts: str) -> str:
     return f"{facts}\n\nIs the opinion above positive or negative? Reply with one word."
