@@ -18,10 +18,6 @@ $(BIN)/uv:
 	$(INSTALL) --editable '.[embedded,studio,dev]'
 	touch $@
 
-.venv/.peers: benchmarks/requirements.txt .venv/.installed
-	$(INSTALL) --requirement benchmarks/requirements.txt
-	touch $@
-
 # The address is made up, so the demo never uses a mail server.
 demo: install
 	SEARCH_DIR=src/agent/samples SMTP_URL= $(BIN)/anyreact run \
@@ -39,5 +35,5 @@ test: lint
 dev: install
 	$(BIN)/langgraph dev --n-jobs-per-worker 50 $(ARGS)
 
-bench: .venv/.peers
+bench: install
 	$(BIN)/python benchmarks/load.py

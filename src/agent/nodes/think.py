@@ -78,6 +78,7 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
             faults += ["skipped_step", *audit.verdict(reply.text, progress).faults]
             return update | {"reminders": reminders + 1}
     text = coach.checked(reply.text, progress) if run.is_coached else reply.text
+    faults += ["wrong_facts"] * (text != reply.text)
     ending = endings.answered(reply, text, progress, audited)
     return update | ending | {"absorbed": faults + ending["absorbed"]}
 

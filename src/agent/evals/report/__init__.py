@@ -1,7 +1,7 @@
 """Results for people: a terminal table and one self-contained page."""
 
 GRADES = {
-    "yes": "Every trial passed, unaided.",
+    "yes": "Every trial passed, with no fault to catch.",
     "yes*": "Most passed, or all did with the harness's help.",
     "no*": "Half or fewer passed.",
     "no": "None passed.",
