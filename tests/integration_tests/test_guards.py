@@ -147,6 +147,11 @@ def test_a_mail_waits_for_its_facts(provider, smtp, early):
     assert ["412" in m.get_content() for m in smtp.mails] == [True]
 
 
+def test_a_mail_need_not_wait_for_a_search_that_nobody_asked_for(provider, sent):
+    provider.script(mail(ANN, "Hello."), "Sent.")
+    assert (ask(f"Send the usual Friday greeting to {ANN}.")["status"], sent) == ("done", [[ANN]])
+
+
 def test_a_mail_is_not_sent_twice(provider, sent):
     provider.script(
         SEARCH, mail(ANN), mail(ANN, "The Orsa bridge is 412 metres long!", "Again"), "Sent."

@@ -66,14 +66,16 @@ _SENDS_ZH = (
 SENDS = _pattern(rf"\b{SEND_VERB}\b|{_SENDS_ZH}")
 # Words that mean mail even where the request gives no address.
 MAILS = _pattern(
-    r"^(?:e-?mail|mail|notify|cc)(?:ing)?\b(?! (?:address|is|was|from)\b)"
+    r"^(?:e-?mail|mail|notify|cc)(?:ing)?"
+    r"(?:$| (?:(?:it|that|this|the|them|him|her|me|my|our|an?|every\w+|all|both|to)\b|(?-i:[A-Z])"
+    r"|\S+@))"
     r"|^(?:send|forward|shoot|drop|fire off)(?:ing)? (?:(?!me\b|us\b).*\b(?:to|him|her|them|note"
     r"|line|message)\b|.*\be-?mail)"
     r"|^let (?!me\b|us\b)(?:\S+ ){1,4}know\b|^(?:pass|relay) .*\b(?:on|along|to)\b"
     r"|^(?:tell|inform|alert|warn|remind|message|ping|update|write to|reply to|reach out to"
     r"|share .* with)"
     r" (?:him|her|them|everyone|(?:my|our|the) (?:\w+ )?(?:team|boss|manager|client|customer"
-    r"|owner)|(?-i:[A-Z][a-z]+))\b"
+    r"|owner)|(?-i:[A-Z][a-z]+))\b(?!'s)"
     rf"|{_SENDS_ZH}"
 )
 # These mean mail only once an address has come up.
@@ -98,6 +100,12 @@ WONDERS = _pattern(rf"\b{ASKING}|\b(?:whether|whichever|whoever|ask\w*|waiting|r
 KEEPS_ADDRESS = _pattern(
     r"(?:leave|exclude|omit|ignore|remove|delete|block|unsubscribe|add|save|store|note|remember"
     r"|use|validate|spell|fix|change|replace|extract|format|sign|register)\b"
+)
+# A ban with one of these limits a mail, and does not call it off.
+BANS_A_PART = _pattern(
+    r"\b(?:twice|more than one|duplicates?)\b|重复"
+    r"|\b(?:send|e?mail|forward|share|tell) (?:the|any|an?|my) (?!e?-?mails?\b|messages?\b"
+    r"|notes?\b)[^@]*$"
 )
 TO_ME = _pattern(r"发给我(?!的)")
 # A statement that still asks for a mail: "this should go to x@example.com".
@@ -133,7 +141,8 @@ DICTATES = _pattern(
     rf"|(?:know|him|her|them|{_AT}) (?:that|to|I|we)\b ?\w|内容|，说"
 )
 DICTATED = _pattern(
-    rf"(?:\b(?:saying|to say)(?: that)?|(?:know|him|her|them|{_AT}) that(?! \w+$)|内容[是为]?"
+    r"(?:\b(?:body|text|message):? (?=['\"“])|"
+    rf"\b(?:saying|to say)(?: that)?|(?:know|him|her|them|{_AT}) that(?! \w+$)|内容[是为]?"
     r"|[，,]\s?说(?![一说]))"
     r"[ :：,]*(.{6,})"
 )

@@ -61,6 +61,8 @@ class _Plan:
         mails = [intents.content_of(s.text) for s in self.steps if s.kind == "send"]
         if any(s.kind == "write" for s in self.steps) or content in mails:
             return
+        if any(s.kind == "calculate" for s in self.steps) and not names(content):
+            return
         if self.finds and mails and len(words) > 1 and not step.condition:
             self.look_up(self.in_context(content))  # Each recipient is to get something else.
         elif words - set(terms(" ".join(self.given))) or not any(
@@ -97,7 +99,8 @@ class _Plan:
 
     def look_up(self, text: str, optional: bool = False, under: Step | None = None) -> None:
         condition = under.condition if under else None
-        self.steps.append(Step("find", text, condition, tool=TOOLS["find"], optional=optional))
+        step = Step("find", text, condition, tool=TOOLS["find"], implied=True, optional=optional)
+        self.steps.append(step)
 
     def in_context(self, text: str) -> str:
         """The text with its subject, where that was named elsewhere."""
@@ -121,7 +124,8 @@ class _Plan:
 
     def states_figure(self, text: str, at_least: int = 1) -> bool:
         """Whether the request itself supplies the figures, and names nothing to look up."""
+        text = text[:1].lower() + text[1:]
         own = [text] if at_least > 1 else []
         figures = quantities(without_names(". So ".join(["", *self.given, *own])))
-        is_named = names(f"So {text[:1].lower()}{text[1:]}") or (own and self.about_named())
+        is_named = names(f"So {text}") or (own and self.about_named())
         return len([q for q in figures if not q.spelled]) >= at_least and not is_named

@@ -62,6 +62,9 @@ class _Reader:
 
     def forbid(self, clause: Clause, named: list[str]) -> None:
         request, condition = self.request, clause.condition
+        has_mail = any(step.kind == "send" for step in request.steps)
+        if has_mail and lexicon.BANS_A_PART.search(clause.text):
+            return
         if condition and not condition.expected and "unless" in request.text.lower():
             # "Don't send it unless X" asks for a mail when X holds.
             for to in named or self.meant(clause.text):

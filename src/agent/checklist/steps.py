@@ -21,6 +21,8 @@ class Step:
     """The user asked for the action itself, so a run that lacks it is not done."""
     material: str = ""
     """The content, where the request itself supplies it."""
+    implied: bool = False
+    """A look-up that the request does not ask for, but seems to need."""
     optional: bool = False
     """A look-up that may help, but that later steps can do without."""
 

@@ -92,6 +92,7 @@ def _pending_lookup(send: Step, before: Sequence[ToolCall], progress: Progress) 
     finds = [
         step for step in lookups if step.kind == "find" and "network_search" in progress.offered
     ]
+    finds = [step for step in finds if send.condition or not step.implied]
     tried = any(c.tool != "email" and c.outcome != "returned" for c in progress.calls)
     return finds[0] if finds and not tried else None
 
