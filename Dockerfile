@@ -1,6 +1,7 @@
-FROM langchain/langgraph-api:3.11
+FROM langchain/langgraph-api:0.16.7-py3.11
 
-
+COPY pyproject.toml constraints.txt /tmp/pinned/
+RUN uv pip install --system --no-cache-dir -c /tmp/pinned/constraints.txt -r /tmp/pinned/pyproject.toml
 
 # -- Adding local package . --
 ADD . /deps/anyreact
@@ -9,6 +10,8 @@ ADD . /deps/anyreact
 # -- Installing all local dependencies --
 RUN for dep in /deps/*; do             echo "Installing $dep";             if [ -d "$dep" ]; then                 echo "Installing $dep";                 (cd "$dep" && PYTHONDONTWRITEBYTECODE=1 uv pip install --system --no-cache-dir -c /api/constraints.txt -e .);             fi;         done
 # -- End of local dependencies install --
+ENV LANGGRAPH_AUTH='{"path": "/deps/anyreact/src/agent/server/auth.py:auth", "disable_studio_auth": true}'
+ENV LANGGRAPH_HTTP='{"app": "/deps/anyreact/src/agent/server/app.py:app", "disable_a2a": true, "disable_mcp": true, "disable_webhooks": true}'
 ENV LANGSERVE_GRAPHS='{"agent": {"path": "/deps/anyreact/src/agent/graph.py:graph", "description": "Finishes multi-step work: searches, calculates, summarises and emails."}}'
 
 

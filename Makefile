@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 
 export LANGGRAPH_CLI_NO_ANALYTICS := 1
 
-.PHONY: install demo test lint dev bench
+.PHONY: install demo test lint dev serve bench
 
 install: .venv/.installed
 
@@ -28,12 +28,26 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-test: lint
+test: lint .venv-serve/.installed
 	$(BIN)/pytest
 
 # Without the flag, the development server runs one job at a time.
 dev: install
 	$(BIN)/langgraph dev --n-jobs-per-worker 50 $(ARGS)
+
+# Aegra needs Python 3.12, and so an environment of its own.
+SERVE_PYTHON ?= $(firstword $(wildcard $(shell pyenv root 2>/dev/null)/versions/3.12.*/bin/python) 3.12)
+HOST ?= 127.0.0.1
+PORT ?= 2026
+
+.venv-serve/.installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(SERVE_PYTHON) .venv-serve
+	$(BIN)/uv pip install --quiet --python .venv-serve --constraint constraints.txt --editable '.[serve]'
+	touch $@
+
+serve: .venv-serve/.installed
+	REDIS_BROKER_ENABLED=true AEGRA_CHECKPOINT_DURABILITY=sync \
+		.venv-serve/bin/aegra serve --config langgraph.json --host $(HOST) --port $(PORT)
 
 bench: install
 	$(BIN)/python benchmarks/load.py

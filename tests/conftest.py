@@ -21,6 +21,10 @@ os.environ.update(
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=2, help="crashes in tests/server/test_crashes.py")
+
+
 @pytest.fixture(autouse=True)
 def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("ANYREACT_DATA_DIR", str(tmp_path / "data"))

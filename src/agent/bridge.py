@@ -18,6 +18,11 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
+async def in_background(work: Coroutine[Any, Any, T]) -> T:
+    """For connections that must outlive the caller's event loop."""
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop()))
+
+
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:

@@ -72,6 +72,16 @@ class Context(BaseModel):
         description="A reasoning model, offered as the tool deep_think.",
         json_schema_extra=_for("tools"),
     )
+    fallback_model: str | None = Field(
+        default=None,
+        description="Takes over when the model has an outage. Empty means the operator's, if any.",
+        json_schema_extra=_for("model"),
+    )
+
+    @property
+    def models(self) -> list[str]:
+        named = (self.model, self.helper_model, self.reasoner_model, self.fallback_model)
+        return [name for name in named if name]
 
     @field_validator("tools", "guards", mode="before")
     @classmethod

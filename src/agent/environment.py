@@ -1,6 +1,7 @@
 """The operator's settings, which come from the environment and never from a run."""
 
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -28,3 +29,15 @@ def env_number(name: str, default: float) -> float:
 
 def data_dir() -> Path:
     return Path(env("ANYREACT_DATA_DIR") or user_data_path("anyreact")).expanduser()
+
+
+def without_secrets(text: str) -> str:
+    """An error's text, less any key, token or URL password that the environment holds."""
+    for name, value in os.environ.items():
+        secrets = re.findall(r"://[^/@:]*:([^/@]+)@", value)
+        if re.search("KEY|TOKEN|SECRET|PASSWORD", name):
+            secrets += [value.strip(), *re.findall(r"[^\s,:]{16,}", value)]
+        for secret in secrets:
+            # A short one would also match ordinary words.
+            text = text.replace(secret, "[secret]") if len(secret) >= 8 else text
+    return text

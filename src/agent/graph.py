@@ -7,66 +7,72 @@ the model gets another turn.
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from langchain_core.messages import AIMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig, RunnableLambda
-from langchain_core.tools import BaseTool, StructuredTool, tool
-from langgraph.graph import START, StateGraph
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
+from langgraph.store.base import BaseStore
 from langgraph.types import Checkpointer
 
 from agent.bridge import blocking
 from agent.context import MAX_STEPS, Context
 from agent.nodes.act import act
 from agent.nodes.begin import begin
-from agent.nodes.run import Equipment, Run
+from agent.nodes.equipment import Equipment
+from agent.nodes.run import Run
 from agent.nodes.think import think
 from agent.protocol.toolspec import ToolSpec
 from agent.state import Input, Output, State
 from agent.tools import BUILTIN_TOOLS
+from agent.tools.marks import Tool, as_tool
 
 Graph = CompiledStateGraph[State, Context, Input, Output]
 
 
 def build_graph(
-    tools: Sequence[BaseTool | Callable[..., Any]] | None = None,
+    tools: Sequence[Tool] | None = None,
     checkpointer: Checkpointer = None,
     closed_worlds: bool = False,
+    store: BaseStore | None = None,
 ) -> Graph:
     """`tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`."""
     chosen = BUILTIN_TOOLS if tools is None else tools
-    equipment = Equipment(
-        [t if isinstance(t, BaseTool) else tool(t) for t in chosen], closed_worlds
-    )
+    equipment = Equipment([as_tool(given) for given in chosen], closed_worlds)
 
     builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
     builder.add_node("begin", _node(begin, equipment))
     builder.add_node("model", _node(think, equipment))
     builder.add_node("tools", _node(act, equipment))
     builder.add_edge(START, "begin")
-    builder.add_edge("begin", "model")
-    builder.add_conditional_edges("model", _after_model)
-    builder.add_edge("tools", "model")
-    compiled = builder.compile(checkpointer=checkpointer, name="anyreact")
+    for node in ("begin", "model"):
+        builder.add_conditional_edges(node, _next, ["tools", "model", END])
+    builder.add_conditional_edges("tools", _next, ["tools", "model"])
+    compiled = builder.compile(checkpointer=checkpointer, store=store, name="anyreact")
     # The turn budget ends a run long before this does.
     return compiled.with_config(recursion_limit=2 * MAX_STEPS + 10)
 
 
-def _after_model(state: State) -> Literal["tools", "model", "__end__"]:
+def _next(state: State) -> str:
     if state.get("status"):
-        return "__end__"
+        return END
     latest = state["messages"][-1]
-    return "tools" if isinstance(latest, AIMessage) and latest.tool_calls else "model"
+    is_due = state.get("steps") and isinstance(latest, AIMessage) and latest.tool_calls
+    return "tools" if is_due else "model"
 
 
 def _node(
     step: Callable[[Run], Awaitable[dict[str, Any]]], equipment: Equipment
 ) -> RunnableLambda[State, dict[str, Any]]:
     async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
-        settings = Context.of(config.get("configurable", {}), get_runtime(Context).context)
-        return await step(Run(equipment, settings, state))
+        configurable = config.get("configurable", {})
+        settings = Context.of(configurable, get_runtime(Context).context)
+        # Nothing real may be within reach of a closed world.
+        at_hand = await equipment.with_mcp() if state.get("world") is None else equipment
+        return await step(Run(at_hand, settings, state, configurable))
 
     return RunnableLambda(blocking(node), afunc=node, name=step.__name__)
 
@@ -78,11 +84,9 @@ async def first_step(
     thread = convert_to_messages(messages)
     for position, message in enumerate(thread):
         message.id = message.id or str(position)
-    state: Any = {"messages": thread}
-    equipment, context = (
-        Equipment([_unrunnable(schema) for schema in tools]),
-        Context.of(settings, None),
-    )
+    state: Any = {"messages": thread, "world": {}}
+    equipment = Equipment([_unrunnable(schema) for schema in tools], closed_worlds=True)
+    context = Context.of(settings, None)
     state |= await begin(Run(equipment, context, state))
     while len(state["messages"]) == len(thread):
         update = await think(Run(equipment, context, state))

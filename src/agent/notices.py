@@ -57,6 +57,11 @@ _NOTICES = {
         "I stopped without finishing, because the model kept repeating itself.",
         "模型不断重复同一操作，任务没有完成。",
     ),
+    "cancelled": ("This request was stopped before it was answered.", "该请求已中止。"),
+    "too long": (
+        "The request is over the limit of {limit:,} characters.",
+        "请求超过了 {limit:,} 个字符的上限。",
+    ),
     "so far": ("Results so far:", "目前的结果："),
 }
 

@@ -1,4 +1,4 @@
-"""What a thread holds. All but `messages` and `world` start afresh with each request."""
+"""What a thread holds. Most of it starts afresh with each request."""
 
 from typing import Annotated, Any, Literal, NotRequired
 
@@ -26,6 +26,8 @@ class Output(Conversation, total=False):
     error: str | None
     """With `model_error`: `outage`, `auth`, `refused` or `unreadable`."""
     model: str
+    fallback_from: str | None
+    """The model that had an outage, if `model` took over from it."""
     usage: Usage
     absorbed: list[str]
     """The model's faults that the harness caught."""
@@ -42,3 +44,13 @@ class State(Input, Output, total=False):
     """By message id, what the guards told the model after it. Kept so that prompts only grow."""
     views: dict[str, str]
     """By message id, the part of an observation that a small model was shown."""
+    request_end: str | None
+    """The id of the request's last message."""
+    request_key: str
+    """Names the request in the record of side effects. An attempt to finish it shares the key."""
+    effects: dict[str, int]
+    """By target, the side effects that the request has had."""
+    begun_by: str | None
+    """The server's run that opened the turn."""
+    proposed_by: str | None
+    """The server's run in which the model made its latest calls."""

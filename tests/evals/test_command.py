@@ -18,9 +18,9 @@ from agent.evals.results import Results
 from agent.evals.suites import load_suite
 from tests.evals.langsmith_server import KEY
 from tests.evals.test_public import write_bfcl
-from tests.support.dev_server import dev_server
 from tests.support.http import Loopback
 from tests.support.provider import Failure, Reply, call, mail
+from tests.support.servers import dev_server
 
 SUITE = """\
 - id: mail

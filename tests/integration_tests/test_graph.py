@@ -9,6 +9,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from agent import build_graph
 from agent.graph import graph
+from agent.tools import read_only
 from tests.support import rules
 from tests.support.asking import answer, ask, results
 from tests.support.provider import Reply, action, call
@@ -130,7 +131,7 @@ def test_a_tools_error_is_an_observation(provider):
         raise RuntimeError("no such gauge")
 
     provider.script(call("gauge", name="x"), "It is broken.")
-    output = build_graph(tools=[gauge]).invoke({"messages": ["How is x?"]})
+    output = build_graph(tools=[read_only(gauge)]).invoke({"messages": ["How is x?"]})
     assert (output["status"], results(output)) == ("done", ["Error: RuntimeError: no such gauge"])
 
 
@@ -144,7 +145,7 @@ def test_reads_run_together(provider):
         return number
 
     provider.script(Reply(calls=[("get_reading", {"number": n}) for n in range(3)]), "Read.")
-    assert results(build_graph(tools=[get_reading]).invoke({"messages": ["Go."]})) == [
+    assert results(build_graph(tools=[read_only(get_reading)]).invoke({"messages": ["Go."]})) == [
         "0",
         "1",
         "2",

@@ -2,6 +2,7 @@ import pytest
 
 from agent import build_graph
 from agent.graph import graph
+from agent.tools import auto_approved
 from tests.support.asking import answer, ask, results
 from tests.support.provider import Failure, Reply, call, mail
 
@@ -187,7 +188,7 @@ def test_the_audit_extends_to_a_users_tools(provider, acts):
     provider.script(
         *[call("create_ticket", title="Printer")] * acts, "The ticket has been created."
     )
-    output = build_graph(tools=[create_ticket]).invoke(
+    output = build_graph(tools=[auto_approved(create_ticket)]).invoke(
         {"messages": ["Open a ticket for the printer."]}
     )
     assert (output["status"], "has been created" in answer(output)) == (

@@ -1,5 +1,6 @@
 """A real SMTP server on loopback."""
 
+import asyncio
 import email
 import email.policy
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ class Inbox:
         self.port = port
         self.mails, self.envelopes = [], []
         self.drops_the_line = False
+        self.pause = 0
+        """Seconds between taking a mail and saying so."""
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address.startswith("nobody@"):
@@ -24,6 +27,7 @@ class Inbox:
     async def handle_DATA(self, server, session, envelope):
         self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         self.envelopes.append(envelope.rcpt_tos)
+        await asyncio.sleep(self.pause)
         if self.drops_the_line:
             server.transport.abort()
         return "250 OK"

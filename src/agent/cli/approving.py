@@ -28,7 +28,7 @@ def decide(request: dict[str, Any], written: str, yes: bool) -> list[dict[str, A
 
 
 def _is_to_written_addresses(action: dict[str, Any], written: str) -> bool:
-    if action["name"] != "email":
+    if action["name"] != "email" or "recipient" not in action["args"]:
         return False
     return {to.lower() for to in recipients_of(action["args"]["recipient"])} <= set(
         addresses(written)

@@ -4,49 +4,49 @@ import argparse
 import json
 import sys
 import time
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any
-from uuid import uuid4
 
-from langchain_core.messages import AIMessageChunk, HumanMessage
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
+from langchain_core.messages import AIMessageChunk
 from rich.console import Console
 
 from agent.checklist.calls import calls_in, turn_start, written_by_user
 from agent.cli.approving import decide
 from agent.cli.display import Display
+from agent.cli.threads import Thread
 from agent.context import parse_settings
-from agent.graph import build_graph
-from agent.models.catalog import default_model, resolve
 
-_UNAPPROVED = (
-    "Nothing was sent: the email needs approval. Run this in a terminal, pass --yes for an "
-    "address that you wrote, or list the address in EMAIL_AUTO_APPROVE."
-)
+_UNAPPROVED = {
+    True: "Nothing was sent: the email needs approval. Run this in a terminal, pass --yes for an "
+    "address that you wrote, or list the address in EMAIL_AUTO_APPROVE.",
+    False: "Nothing was done: a tool needs approval. Run this in a terminal.",
+}
 
 
+@dataclass
 class Conversation:
-    def __init__(self, args: argparse.Namespace, display: Display) -> None:
-        self.settings: Any = parse_settings(args.set) | (
-            {"model": args.model} if args.model else {}
-        )
-        self.model = resolve(self.settings.get("model") or default_model()).id
-        self.yes, self.display = args.yes, display
-        self.graph = build_graph(checkpointer=InMemorySaver())
-        self.config: RunnableConfig = {"configurable": {"thread_id": str(uuid4())}}
-        display.line("Model", "dim", self.model, "dim")
+    thread: Thread
+    display: Display
+    yes: bool
 
-    def say(self, text: str) -> dict[str, Any]:
+    def say(self, text: str | None) -> dict[str, Any]:
+        """One turn. Without a text, the rest of a turn that is waiting for approval."""
         started = time.monotonic()
-        pending = self._stream({"messages": [HumanMessage(text)]})
-        while pending and (decisions := decide(pending, self._written(), self.yes)):
-            pending = self._stream(Command(resume={"decisions": decisions}))
-        state = self.graph.get_state(self.config).values
+        if text is not None:
+            self._show(text)
+        while (now := self.thread.snapshot()).pending:
+            decisions = decide(now.pending, written_by_user(now.values["messages"]), self.yes)
+            if not decisions:
+                break
+            self._show({"decisions": decisions})
+        state = now.values
+        if not (now.pending or state.get("status")):
+            raise OSError("The run was stopped before it ended.")
         turn = state["messages"][turn_start(state["messages"]) :]
         result = {
-            "status": "needs_approval" if pending else state["status"],
-            "answer": _UNAPPROVED if pending else turn[-1].text,
+            "status": state.get("status"),
+            "answer": turn[-1].text,
             "calls": [
                 {
                     "tool": call.tool,
@@ -58,61 +58,88 @@ class Conversation:
             ],
             "usage": state["usage"],
             "model": state["model"],
+            "fallback_from": state.get("fallback_from"),
+            "thread": self.thread.id,
             "seconds": round(time.monotonic() - started, 2),
         }
-        if pending:
-            result["pending"] = pending["action_requests"]
-            self.display.line("Answer", "bold yellow", _UNAPPROVED)
+        if now.pending:
+            waiting = now.pending["action_requests"]
+            answer = _UNAPPROVED[all(action["name"] == "email" for action in waiting)]
+            result |= {"status": "needs_approval", "answer": answer, "pending": waiting}
+            self.display.line("Answer", "bold yellow", answer)
+        elif not state["steps"]:  # Refused before any step.
+            self.display.message(turn[-1])
         self.display.footer(result["status"], result["seconds"], result["usage"])
         return result
 
-    def _written(self) -> str:
-        return written_by_user(self.graph.get_state(self.config).values["messages"])
-
-    def _stream(self, given: Any) -> dict[str, Any] | None:
-        """Runs until the turn ends or pauses, and returns the request for approval if it paused."""
-        pending = None
-        modes: Any = ["updates"] if self.display.console.quiet else ["updates", "messages"]
-        events: Any = self.graph.stream(
-            given, self.config, context=self.settings, stream_mode=modes
-        )
-        for mode, event in events:
+    def _show(self, given: str | dict[str, Any]) -> None:
+        """Runs until the turn ends or pauses."""
+        display = self.display
+        modes = ["updates"] if display.console.quiet else ["updates", "messages"]
+        for mode, event in self.thread.stream(given, modes):
             if mode == "messages":
                 if isinstance(event[0], AIMessageChunk):
-                    self.display.token(event[0])
-            elif "__interrupt__" in event:
-                pending = event["__interrupt__"][0].value
-            else:
-                for update in event.values():
-                    self.display.notes(update.get("notes", {}))
-                    for message in update.get("messages", []):
-                        self.display.message(message)
-        return pending
+                    display.token(event[0])
+            elif update := event.get("model") or event.get("tools"):
+                if failed := update.get("fallback_from"):
+                    display.line("Model", "yellow", f"{failed} is down. Using {update['model']}.")
+                display.notes(update.get("notes", {}))
+                for message in update.get("messages", []):
+                    display.message(message)
+
+
+def _open(args: argparse.Namespace, keep: bool) -> AbstractContextManager[Thread]:
+    settings = parse_settings(args.set) | ({"model": args.model} if args.model else {})
+    # Imported by need: a server's client should not wait for the graph, nor the reverse.
+    if args.url:
+        from agent.cli import remote
+
+        return remote.open_thread(settings, args.thread, args.resume, args.url, args.assistant)
+    from agent.cli import local
+
+    return local.open_thread(settings, args.thread, args.resume, keep)
 
 
 def run(args: argparse.Namespace) -> int:
     task = sys.stdin.read() if args.task == "-" else args.task
     if not task.strip():
         raise ValueError("The task is empty.")
-    result = Conversation(args, Display(Console(quiet=args.json))).say(task)
+    display = Display(Console(quiet=args.json))
+    with _open(args, keep=False) as thread:
+        display.line(thread.place[0], "dim", thread.place[1], "dim")
+        result = Conversation(thread, display, args.yes).say(task)
     if args.json:
         print(json.dumps(result, ensure_ascii=False))
     return 0 if result["status"] == "done" else 1
 
 
 def chat(args: argparse.Namespace) -> int:
-    console = Console()
-    conversation = Conversation(args, Display(console))
-    console.print("Type a task. Ctrl-D or /exit ends the chat.", style="dim", highlight=False)
-    while True:
-        try:
-            text = console.input("\n[bold]You[/]       ").strip()
-        except EOFError:
-            text = "/exit"
-        if text.lower() in {"/exit", "/quit", "exit", "quit"}:
-            return 0
-        if text:
+    display = Display(Console())
+    with _open(args, keep=True) as thread:
+        conversation = Conversation(thread, display, args.yes)
+        display.line(thread.place[0], "dim", thread.place[1], "dim")
+        display.line("Thread", "dim", f"{thread.id} (--thread or --resume comes back to it)", "dim")
+        stored = thread.snapshot()
+        messages = stored.values.get("messages", [])
+        for message in messages[turn_start(messages) :]:
+            display.message(message)
+        if stored.pending:
+            conversation.say(None)
+        display.console.print(
+            "Type a task. Ctrl-D or /exit ends the chat.", style="dim", highlight=False
+        )
+        while (text := _read(display.console)) is not None:
             try:
-                conversation.say(text)
+                if text:
+                    conversation.say(text)
             except KeyboardInterrupt:
-                conversation.display.line("Stopped", "yellow", "The chat goes on.")
+                display.line("Stopped", "yellow", "The chat goes on.")
+    return 0
+
+
+def _read(console: Console) -> str | None:
+    try:
+        text = console.input("\n[bold]You[/]       ").strip()
+    except EOFError:
+        return None
+    return None if text.lower() in {"/exit", "/quit", "exit", "quit"} else text

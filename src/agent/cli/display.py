@@ -3,7 +3,13 @@
 import json
 from typing import Any
 
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
+from langchain_core.messages import (
+    AIMessage,
+    AIMessageChunk,
+    BaseMessage,
+    HumanMessage,
+    ToolMessage,
+)
 from rich.console import Console
 from rich.text import Text
 
@@ -38,6 +44,8 @@ class Display:
                 f" [{extra:,} more characters]" if extra > 0 else ""
             )
             self.line("Result", "red" if message.status == "error" else "blue", text)
+        elif isinstance(message, HumanMessage):
+            self.line("You", "bold", message.text[:_RESULT_CHARS])
         elif isinstance(message, AIMessage):
             extras = message.additional_kwargs
             if extras.get("reasoning_content") and not self._reasoned:

@@ -23,6 +23,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--model", metavar="M", help="provider/name or a preset; see `anyreact models`")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the agent")
     add("--yes", action="store_true", help="approve mail to addresses that you wrote yourself")
+    add("--thread", metavar="ID", help="carry on this thread; locally, a new name starts one")
+    add("--resume", action="store_true", help="carry on the latest thread")
+    add("--url", help="use a deployed server, with the token in ANYREACT_API_TOKEN")
+    add("--assistant", default="agent", metavar="ID", help="with --url: the assistant to use")
 
     run = commands.add_parser("run", parents=[settings], help="carry out one task")
     run.add_argument("task", help="what to do; - reads it from standard input")

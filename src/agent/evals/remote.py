@@ -8,7 +8,7 @@ import httpx
 from langchain_core.messages import BaseMessage
 from langgraph_sdk import get_client, get_sync_client
 
-from agent.environment import env
+from agent.connection import connection
 from agent.evals.entrant import Play
 from agent.evals.players import State, graph_input, player
 from agent.evals.task import Scene
@@ -16,18 +16,11 @@ from agent.evals.task import Scene
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 
 
-def _connection(url: str) -> dict[str, Any]:
-    token = env("ANYREACT_API_TOKEN")
-    return {"url": url, "headers": {"Authorization": f"Bearer {token}"} if token else None}
-
-
 def find_assistant(url: str, name: str) -> str:
     """The assistant's id, once it is known to take a world. Any other graph would ignore the
     world and use its real tools."""
-    if not url.startswith(("http://", "https://")):
-        raise ValueError(f"--url must start with http:// or https://, not {url!r}.")
     try:
-        with get_sync_client(**_connection(url)) as client:
+        with get_sync_client(**connection(url)) as client:
             if not _UUID.fullmatch(name):
                 default = client.assistants.search(graph_id=name, metadata={"created_by": "system"})
                 name = default[0]["assistant_id"] if default else name
@@ -42,7 +35,7 @@ def find_assistant(url: str, name: str) -> str:
 
 
 def deployed(url: str, assistant: str, settings: dict[str, Any]) -> Play:
-    client = get_client(**_connection(url))
+    client = get_client(**connection(url))
 
     async def run(messages: list[BaseMessage], scene: Scene) -> AsyncIterator[State]:
         # A run without a thread leaves nothing behind on the server.

@@ -13,9 +13,10 @@ from langchain_core.outputs import ChatGenerationChunk
 from langchain_deepseek import ChatDeepSeek
 from langchain_openai import ChatOpenAI
 from langchain_openai.chat_models.base import BaseChatOpenAI
+from pydantic import Field
 
 from agent.models.catalog import ModelSpec
-from agent.models.errors import BrokenStream
+from agent.models.errors import BrokenStream, explain
 
 _FAILED_FINISHES = ("insufficient_system_resource", "aborted", "error")
 
@@ -23,12 +24,18 @@ _FAILED_FINISHES = ("insufficient_system_resource", "aborted", "error")
 class _WholeReplies(BaseChatOpenAI):
     """Raises on a stream that ends early, which would otherwise pass for a short reply."""
 
+    spec: Any = Field(exclude=True, repr=False)
+
     async def _astream(self, *args: Any, **kwargs: Any) -> AsyncIterator[ChatGenerationChunk]:
         finish = ""
-        async with aclosing(cast(Any, super()._astream(*args, **kwargs))) as chunks:
-            async for chunk in chunks:
-                finish = (chunk.generation_info or {}).get("finish_reason") or finish
-                yield chunk
+        try:
+            async with aclosing(cast(Any, super()._astream(*args, **kwargs))) as chunks:
+                async for chunk in chunks:
+                    finish = (chunk.generation_info or {}).get("finish_reason") or finish
+                    yield chunk
+        except openai.APIError as error:
+            # Here, before a trace records it: the original may quote the key.
+            raise explain(error, self.spec) or error from None
         if not finish or finish in _FAILED_FINISHES:
             raise BrokenStream(finish or "the connection closed")
 
@@ -81,6 +88,7 @@ _tls = cache(ssl.create_default_context)
 
 def _build(spec: ModelSpec, silence: float) -> BaseChatModel:
     settings: dict[str, Any] = {
+        "spec": spec,
         "model": spec.name,
         "base_url": spec.provider.base_url,
         # Left unset, the client would send OPENAI_API_KEY to whichever server this is.

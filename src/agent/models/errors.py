@@ -8,6 +8,7 @@ import httpx
 import httpx2
 import openai
 
+from agent.environment import without_secrets
 from agent.models.catalog import ModelSpec
 from agent.protocol.outcomes import UnreadableReply
 
@@ -113,4 +114,5 @@ def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
 
 def _scrubbed(text: str, spec: ModelSpec) -> str:
     key = spec.provider.key
-    return " ".join((text.replace(key, "[key]") if len(key) > 3 else text).split())[:400]
+    text = without_secrets(text.replace(key, "[key]") if len(key) > 3 else text)
+    return " ".join(text.split())[:400]

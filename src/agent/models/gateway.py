@@ -44,6 +44,8 @@ class Gateway:
     meter: Meter
     temperature: float | None = None
     tool_calling: Mode | Literal["auto"] = "auto"
+    is_patient: bool = True
+    """False where another model stands by, which is better than a long wait."""
 
     @property
     def _server(self) -> tuple[str, str]:
@@ -160,7 +162,8 @@ class Gateway:
         deadline = self._deadline()
 
         def is_hopeless(state: RetryCallState) -> bool:
-            attempts = 2 if isinstance(_failure(state), Unreachable) else _ATTEMPTS
+            is_worth_it = self.is_patient and not isinstance(_failure(state), Unreachable)
+            attempts = _ATTEMPTS if is_worth_it else 2
             elapsed = (state.seconds_since_start or 0) + state.upcoming_sleep
             return state.attempt_number >= attempts or elapsed >= deadline
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, cast
 
@@ -13,6 +15,7 @@ from agent.checklist.progress import Progress
 from agent.guards import coach, mail, repeats
 from agent.guards.objection import Objection
 from agent.nodes import approval
+from agent.nodes.once import Once
 from agent.nodes.run import Run
 from agent.prompts import guards as guards_say
 from agent.prompts import tools as say
@@ -37,10 +40,15 @@ async def act(run: Run) -> dict[str, Any]:
         i for i, call in enumerate(calls) if i not in results and approval.is_needed(call, run)
     ]
     decided = approval.ask([calls[i] for i in asking], run) if asking else []
+    if asking and run.id and run.id == run.state.get("proposed_by"):
+        # A run that is tried again after a crash brings its old decision, which was about other
+        # calls. Passing through this node once more discards it, and asks.
+        return {}
+    once = Once(run, Counter(run.state.get("effects", {})))
     decisions = dict(zip(asking, decided, strict=True))
 
     def has_effect(index: int) -> bool:
-        return calls[index]["name"] in {"email", *run.equipment.actions}
+        return calls[index]["name"] in run.equipment.effects
 
     # Neighbours without side effects run together. Side effects keep their order.
     pending = [index for index in range(len(calls)) if index not in results]
@@ -48,13 +56,14 @@ async def act(run: Run) -> dict[str, Any]:
         indexes = list(group)
         for batch in [[i] for i in indexes] if is_serial else [indexes]:
             outcomes = await asyncio.gather(
-                *(_carry_out(calls[i], decisions.get(i), run) for i in batch)
+                *(_carry_out(calls[i], decisions.get(i), run, once) for i in batch)
             )
             results |= dict(zip(batch, outcomes, strict=True))
     return {
         "messages": [results[index] for index in range(len(calls))],
         "absorbed": [*run.state.get("absorbed", []), *faults],
         "usage": run.meter.total,
+        "effects": dict(once.counts),
     }
 
 
@@ -77,14 +86,19 @@ def _objections(
         yield from coach.objections(call, before, progress)
 
 
-async def _carry_out(call: ToolCall, decision: approval.Decision | None, run: Run) -> ToolMessage:
+async def _carry_out(
+    call: ToolCall, decision: approval.Decision | None, run: Run, once: Once
+) -> ToolMessage:
     if call["name"] not in run.tools:  # The settings can change while a run is paused.
         return not_run(call, say.FAILED.format(reason="this tool is switched off"), "failed")
     if decision and decision.args is None:
         return not_run(call, say.REJECTED.format(reason=decision.message), "rejected")
     args = decision.args if decision and decision.args is not None else call["args"]
-    tool = run.equipment.tools[call["name"]]
-    result = await run_tool(tool, {**call, "args": args}, run.workspace, get_config())
+    tool, decided = run.equipment.tools[call["name"]], cast(ToolCall, {**call, "args": args})
+    perform = partial(run_tool, tool, workspace=run.workspace, config=get_config())
+    # Without a thread there is no checkpoint from which a step could be repeated.
+    is_recorded = run.has_effect(call) and run.configurable.get("thread_id")
+    result = await (once(decided, perform) if is_recorded else perform(decided))
     if args != call["args"]:
         changed = json.dumps(args, ensure_ascii=False)
         result.content = say.EDITED.format(arguments=changed, result=result.text)

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from langchain_core.messages import ToolCall
+from langchain_core.messages import HumanMessage, SystemMessage, ToolCall, ToolMessage
 from langchain_core.tools import ToolException
 from langgraph.types import interrupt
 
-from agent.environment import env, env_list
+from agent.environment import env_list
 from agent.nodes.run import Run
 from agent.protocol.outcomes import Fault
 from agent.tools.mail import recipients_of
+from agent.tools.marks import AUTO_APPROVED, has_mark
+from agent.words import addresses
 
 _DECISIONS = ["approve", "edit", "reject"]
 
@@ -26,17 +28,26 @@ class Decision:
 
 
 def is_needed(call: ToolCall, run: Run) -> bool:
-    if call["name"] != "email" or "email" in run.equipment.own or run.world or not env("SMTP_URL"):
+    if not run.has_effect(call):
         return False
+    if not run.is_mail(call):
+        return not has_mark(run.equipment.tools[call["name"]], AUTO_APPROVED)
     try:
-        recipients = recipients_of(call["args"]["recipient"])
+        recipients = {address.lower() for address in recipients_of(call["args"]["recipient"])}
     except ToolException:
         return False  # The tool fails on it in the same way, before anything is sent.
     allowed = [f"*{rule}" if rule[0] == "@" else rule for rule in env_list("EMAIL_AUTO_APPROVE")]
-    return not all(
-        any(fnmatchcase(address.lower(), rule.lower()) for rule in allowed)
-        for address in recipients
-    )
+    is_listed = all(any(fnmatchcase(to, rule.lower()) for rule in allowed) for to in recipients)
+    return not is_listed or _may_come_from_a_tool(recipients, run)
+
+
+def _may_come_from_a_tool(recipients: set[str], run: Run) -> bool:
+    """A result can spell an address out in any way, so any that no person wrote is suspect."""
+    messages = run.state["messages"]
+    written = [m.text for m in messages if isinstance(m, HumanMessage | SystemMessage)]
+    known = set(addresses("\n".join([*written, run.settings.system_prompt])))
+    has_results = any(isinstance(m, ToolMessage) and m.name != "email" for m in messages)
+    return has_results and not recipients <= known
 
 
 def ask(calls: Sequence[ToolCall], run: Run) -> list[Decision]:
@@ -79,8 +90,8 @@ def _decision(given: Any, call: ToolCall, run: Run) -> Decision:
         case {"type": "edit", "edited_action": {"args": dict(args)} as edited}:
             if edited.get("name", call["name"]) != call["name"]:
                 raise Fault("An edit may change a call's arguments, but not its tool.")
-            args = run.tools[call["name"]].arguments(args)
-            if call["name"] == "email":
+            args = run.equipment.specs[call["name"]].arguments(args)
+            if run.is_mail(call):
                 recipients_of(args["recipient"])
             return Decision(args)
     raise Fault("A decision's type is approve, reject, or edit with edited_action: {name, args}.")

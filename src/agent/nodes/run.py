@@ -1,45 +1,29 @@
 """One node's view of a run: its settings, models and tools, checked and put together."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from langchain_core.tools import BaseTool
+from langchain_core.messages import ToolCall
+from langgraph.runtime import get_runtime
+from langgraph.store.base import BaseStore
 
+from agent import hosting
 from agent.checklist.progress import Progress
 from agent.context import Context
-from agent.environment import env_flag
+from agent.environment import env, env_flag
 from agent.models.catalog import default_model, resolve
 from agent.models.gateway import Gateway
 from agent.models.usage import Meter
+from agent.nodes.equipment import Equipment
 from agent.protocol.toolspec import ToolSpec
 from agent.state import State
-from agent.tools import BUILTIN_TOOLS, is_read_only
 from agent.tools.mail import deliver
+from agent.tools.record import local_store
 from agent.tools.search import configured_search
 from agent.tools.workspace import Workspace
 from agent.tools.world import World
-
-_READS = re.compile(r"(?:get|list|search|find|read|fetch|look|query|check|show|describe)", re.I)
-
-
-class Equipment:
-    """What a graph is built with. Tool schemas are slow to derive, so that happens once, here."""
-
-    def __init__(self, tools: Sequence[BaseTool], closed_worlds: bool = False) -> None:
-        self.tools = {tool.name: tool for tool in tools}
-        if len(self.tools) < len(tools):
-            raise ValueError(f"Two tools share a name among {[tool.name for tool in tools]}.")
-        self.specs = {tool.name: ToolSpec.of(tool) for tool in tools}
-        self.own = {t.name for t in tools if not any(t is ours for ours in BUILTIN_TOOLS)}
-        self.actions = {
-            name
-            for name in self.own - {"email"}
-            if not is_read_only(self.tools[name]) and not _READS.match(name)
-        }
-        self.closed_worlds = closed_worlds
 
 
 @dataclass
@@ -47,6 +31,31 @@ class Run:
     equipment: Equipment
     settings: Context
     state: State
+    configurable: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_served(self) -> bool:
+        return hosting.is_served(self.configurable)
+
+    @property
+    def id(self) -> str | None:
+        """The server's id for this run, which stays the same when it is tried again."""
+        given = self.configurable.get("run_id")
+        return str(given) if given and self.is_served else None
+
+    async def store(self) -> BaseStore:
+        """Where side effects are recorded. The development server's own is lost in a crash."""
+        given = get_runtime().store
+        return await local_store() if given is None or hosting.is_development() else given
+
+    def is_mail(self, call: ToolCall) -> bool:
+        return call["name"] == "email" and "email" not in self.equipment.own
+
+    def has_effect(self, call: ToolCall) -> bool:
+        """Whether the call can change anything beyond this run and its outbox."""
+        if self.is_mail(call):
+            return not self.world and bool(env("SMTP_URL"))
+        return call["name"] in self.equipment.effects
 
     @cached_property
     def meter(self) -> Meter:
@@ -54,10 +63,22 @@ class Run:
 
     @cached_property
     def model(self) -> Gateway:
-        name, settings = self.settings.model or default_model(), self.settings
+        if self.state.get("fallback_from") and self.fallback:
+            return self.fallback
+        settings = self.settings
         return self._gateway(
-            name, temperature=settings.temperature, tool_calling=settings.tool_calling
+            settings.model or default_model(),
+            temperature=settings.temperature,
+            tool_calling=settings.tool_calling,
+            is_patient=self.fallback is None,
         )
+
+    @cached_property
+    def fallback(self) -> Gateway | None:
+        # An evaluation measures the model that it names.
+        operators = "" if self.world else env("ANYREACT_FALLBACK_MODEL")
+        name = self.settings.fallback_model or operators
+        return self._gateway(name, temperature=self.settings.temperature) if name else None
 
     @cached_property
     def helper(self) -> Gateway | None:
@@ -69,6 +90,8 @@ class Run:
 
     def _gateway(self, name: str, **options: Any) -> Gateway:
         spec = resolve(name)
+        if self.is_served:
+            hosting.check_model(spec)
         if missing := spec.missing:
             raise ValueError(f"{spec.id} is not set up: {missing}.")
         return Gateway(spec, self.meter, **options)

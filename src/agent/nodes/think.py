@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 
 from agent.checklist.progress import Progress
 from agent.guards import audit, coach, repeats, rulings
+from agent.hosting import check_attachments
 from agent.models.errors import ModelError, Overflow
 from agent.nodes import endings
 from agent.nodes.history import history, size
@@ -21,7 +22,9 @@ _RESERVED_TOKENS = 650  # For the reply, and for the text that describes its for
 
 async def think(run: Run) -> dict[str, Any]:
     steps, progress = run.state.get("steps", 0), run.progress()
-    update: dict[str, Any] = {"steps": steps + 1}
+    update: dict[str, Any] = {"steps": steps + 1, "proposed_by": run.id}
+    if run.is_served:
+        check_attachments(run.state["messages"])
     if steps >= run.settings.max_steps:
         return endings.stopped(
             "step_limit", notice("step limit", progress.chinese, steps=steps), progress
@@ -31,6 +34,9 @@ async def think(run: Run) -> dict[str, Any]:
     try:
         update |= await _take_step(run, progress)
     except ModelError as error:
+        if error.kind == "outage" and run.fallback and run.fallback.spec.id != run.model.spec.id:
+            change = {"model": run.fallback.spec.id, "fallback_from": run.model.spec.id}
+            return change | {"usage": run.meter.total}
         update |= endings.stopped("model_error", str(error), progress) | {"error": error.kind}
     update["absorbed"] = [*run.state.get("absorbed", []), *update.get("absorbed", [])]
     update["checklist"] = run.progress(update.get("verdicts")).checklist()

@@ -14,6 +14,17 @@ UNKNOWN_DELIVERY = (
     "The connection broke while the email was being handed over, so it may or may not have been "
     "delivered. Do not send it again; tell the user."
 )
+EARLIER_MAIL = (
+    "An earlier attempt at this request already sent the email to {recipient}, so it was not sent "
+    "again. Its subject: {subject}. Its body: {body}"
+)
+EARLIER_RESULT = "An earlier attempt at this request already made this call. Its result: {result}"
+EARLIER_UNKNOWN = (
+    "An earlier attempt at this request was interrupted during this call, so it is unknown whether "
+    "it took effect. It was not repeated. Do not try again; tell the user."
+)
+NO_ANSWER = "Error: {reason}, so it is unknown whether the call took effect."
+NO_RECORD = "nothing was done, because the record of side effects cannot be written ({error})"
 FAILED = "Error: {reason}"
 REJECTED = "The user rejected this call, so it did not run. Do not try it again. {reason}"
 EDITED = "The user changed the call before it ran, to: {arguments}\n{result}"

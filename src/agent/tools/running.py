@@ -5,10 +5,16 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphBubbleUp
 
+from agent.environment import without_secrets
 from agent.prompts import tools as say
+from agent.tools.marks import READ_ONLY, has_mark
 from agent.tools.workspace import Workspace
 
 MAX_RESULT_CHARS = 50_000
+
+
+class Unanswered(ToolException):
+    """The call was handed over, and no word came back."""
 
 
 async def run_tool(
@@ -25,6 +31,10 @@ async def run_tool(
     except Exception as error:
         reason = error if isinstance(error, ToolException) else f"{type(error).__name__}: {error}"
         result = not_run(call, say.FAILED.format(reason=reason), "failed")
+        if isinstance(error, Unanswered) and not has_mark(tool, READ_ONLY):
+            result = not_run(call, say.NO_ANSWER.format(reason=reason), "unknown")
+    if result.status == "error" and (clean := without_secrets(result.text)) != result.text:
+        result.content = clean
     if (extra := len(result.text) - MAX_RESULT_CHARS) > 0:
         result.content = result.text[:MAX_RESULT_CHARS] + say.CLIPPED.format(count=extra)
     return result

@@ -1,0 +1,15 @@
+"""How the CLI and the lab reach a deployed server."""
+
+from typing import Any
+
+from agent.environment import env
+
+
+def connection(url: str) -> dict[str, Any]:
+    """Arguments for langgraph-sdk's clients."""
+    if not url.startswith(("http://", "https://")):
+        raise ValueError(f"--url must start with http:// or https://, not {url!r}.")
+    token = env("ANYREACT_API_TOKEN")
+    headers = {"Authorization": f"Bearer {token}"} if token else None
+    # Left to itself, the SDK would hand LANGSMITH_API_KEY to whichever server this is.
+    return {"url": url, "headers": headers, "api_key": None}

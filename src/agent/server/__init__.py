@@ -1,0 +1,1 @@
+"""What `langgraph.json` adds to a server: who may call it, and what each caller may see."""
