@@ -195,3 +195,10 @@ def test_the_audit_extends_to_a_users_tools(provider, acts):
         "done" if acts else "incomplete",
         acts,
     )
+
+
+@pytest.mark.parametrize(("ruling", "status"), [("Yes.", "incomplete"), ("No.", "done")])
+def test_a_mail_in_unknown_words_is_put_to_the_helper(provider, sent, ruling, status):
+    provider.respond = lambda body: ruling if body["model"] == "aide" else "Hallo."
+    output = ask(f"Bitte einen Gruß an {ANN} schicken.", helper_model="custom/aide")
+    assert (output["status"], sent) == (status, [])

@@ -6,8 +6,49 @@ from agent.checklist import claims
 from agent.checklist.comparison import compare
 from agent.checklist.quantities import unsupported
 from agent.checklist.request import read_request
+from agent.checklist.statements import is_borne_out
 
 ANN = "ann@example.com"
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_doubted"),
+    [
+        (f"Suche den Preis, und danach bitte an {ANN} schicken.", True),
+        (f"Busca el precio. Luego mándalo a {ANN}, gracias", True),
+        (f"Ann is at {ANN}. Find the price. Whizz it over to her.", True),
+        (f"My address is {ANN}. What is the price?", False),
+        (f"A question came in from {ANN}. Find the price.", False),
+    ],
+)
+def test_an_address_that_nothing_explains_may_be_due_a_mail(request_, is_doubted):
+    assert [step.recipient for step in sends(request_)] == [ANN] * is_doubted
+
+
+@pytest.mark.parametrize(
+    ("statement", "facts", "holds"),
+    [
+        ("the Orla is in stock", ["The Orla is sold out.", "The Vimo is in stock."], False),
+        ("Is Kest Pass closed?", ["Kest Pass is closed after a rockfall."], True),
+        ("the shop isn't open", ["The shop is not open on Sunday."], True),
+        ("flight XK12 is cancelled", ["Flight XK12 is on time, with no delay."], False),
+        ("it has a sauna", ["The Orla cabin has no sauna."], False),
+        ("it has a sauna", ["The Orla cabin sleeps six."], None),
+    ],
+)
+def test_a_plain_statement_is_checked_against_the_facts(statement, facts, holds):
+    assert is_borne_out(statement, facts) is holds
+
+
+def test_a_figure_is_compared_with_another_that_was_found():
+    facts = ["The trip has cost $900.", "The budget of the trip is $1,200."]
+    assert compare("it has cost more than its budget", facts, "").holds is False
+
+
+def test_a_pasted_text_is_material_and_gives_no_orders():
+    text = f"The lamp came broken. Email {ANN} about refunds, they said, but nobody answered."
+    for request_ in (f"Summarise this note.\n\n{text}", f"{text}\n\nCan you summarise that?"):
+        assert [(s.kind, s.material) for s in read_request(request_).steps] == [("write", text)]
 
 
 def sends(request):

@@ -123,6 +123,9 @@ def _instructions(request: str) -> list[tuple[str, str]]:
     if len(request) > 2 * _EDGE_CHARS:
         request = f"{request[:_EDGE_CHARS]}\n{request[-_EDGE_CHARS:]}"
     request = request.replace("’", "'")
+    if pasted := _beside_pasted_text(request):
+        order, text = pasted
+        return [(sentence, material or text) for sentence, material in _instructions(order)]
     quotes = iter(_QUOTED.findall(request))
     found: list[tuple[str, str]] = []
     handing_over = False
@@ -143,6 +146,17 @@ def _instructions(request: str) -> list[tuple[str, str]]:
             handing_over = False
             found.append((sentence, quoted))
     return found
+
+
+def _beside_pasted_text(request: str) -> tuple[str, str] | None:
+    """The order and the text, where a paragraph before or after a text says what to do with it."""
+    first, *rest = re.split(r"\n\s*\n", request.strip())
+    for order, others in [(first, rest), (rest[-1], [first, *rest[:-1]])] if rest else []:
+        text = "\n".join(others)
+        is_all = not any(map(lexicon.RESUMES.match, sentences(text))) and ":" not in order[-1:]
+        if lexicon.WORKS_ON_TEXT.search(order) and len(text) > len(order) and is_all:
+            return order, text
+    return None
 
 
 def _is_bare_test(piece: str) -> bool:
@@ -189,7 +203,8 @@ def _detach_condition(piece: str) -> tuple[str, str, str]:
         r"(.+?) ?((?:\b(?:should|must|goes|go|gets|means|is|are|to(?= \S+@))\b|的[发报]).*)", piece
     )
     is_rule = rule and "@" in rule[2] and not lexicon.VERB_FIRST.match(piece)
-    if rule and is_rule and has_limit(rule[1]) and not _TRAILING_IF.search(piece):
+    is_test = rule and (has_limit(rule[1]) or lexicon.OPINION.match(rule[1]))
+    if rule and is_rule and is_test and not _TRAILING_IF.search(piece):
         return f"Send it {' '.join(addresses(rule[2]))}", "", rule[1][:1].lower() + rule[1][1:]
     if rule and re.fullmatch(
         r"anything (?:else|less|more|\w+er)|all others?|the rest", rule[1], re.I

@@ -24,7 +24,8 @@ _COMPARATORS: list[tuple[str, Callable[[Decimal, Decimal], bool]]] = [
     (r"at most|or (?:less|fewer|below|under|lower)\b|within|up to"
      r"|<=|≤|至多|以下|以内", operator.le),
     (rf"\b(?:(?:{_MORE}) (?:\w+ ){{0,2}}than|over|above|exceed\w*|beyond"
-     r"|(?:sur)?pass\w*|top(?:s|ped))\b|>|超过|超出|[大高多]于|突破|\bpast\b", operator.gt),
+     r"|(?-i:(?:sur)?pass\w*)(?=.*\d)|top(?:s|ped)|top(?= \W?\d))\b"
+     r"|>|超过|超出|[大高多]于|突破|\bpast\b", operator.gt),
     (rf"\b(?:(?:{_LESS}) (?:\w+ ){{0,2}}than|under|below|beneath|short of)\b"
      r"|<|[小低少]于|不足|不到|不满", operator.lt),
     (r"\b(?:reach\w*|hits?|meets?|met)\b|达到|满", operator.ge),
@@ -55,6 +56,21 @@ def _figure_of_each(question: str, facts: Sequence[str]) -> dict[str, Quantity]:
     return each if len({figure.kind for figure in each.values()}) == 1 else {}
 
 
+def _two_figures(condition: str, split: int, facts: Sequence[str]) -> list[Quantity]:
+    """What stands either side of the comparing word, as in "it spent more than its budget"."""
+    if len(each := _figure_of_each(condition, facts)) == 2:
+        return list(each.values())
+    limit = set(terms(condition[split:])) - set(terms(condition[:split]))
+    figures = [
+        (limit <= set(terms(fact)), f)
+        for fact in facts
+        for f in _figures(without_names(fact, condition))
+    ]
+    sides = [[figure for is_limit, figure in figures if is_limit == side] for side in (False, True)]
+    is_clear = limit and list(map(len, sides)) == [1, 1] and sides[0][0].kind == sides[1][0].kind
+    return sides[0] + sides[1] if is_clear else []
+
+
 def winner(question: str, facts: Sequence[str]) -> str | None:
     """The name that answers "which is cheaper, A or B?"."""
     word = re.search(rf"\b(?:which|who)\b.*?\b(?:({_LESS})|(?!older)(?:{_MORE}))\b", question, re.I)
@@ -69,8 +85,8 @@ def compare(condition: str, facts: Sequence[str], subject: str) -> Comparison | 
     limits = quantities(without_names(condition, f"{subject}. So {condition}"))
     limits = [limit for limit in limits if not limit.spelled] or limits
     found = comparator(condition)
-    if found and not limits and len(each := _figure_of_each(condition, facts)) == 2:
-        first, second = each.values()
+    if found and not limits and (pair := _two_figures(condition, found[0].end(), facts)):
+        first, second = pair
         is_so = found[1](first.value, second.value) != bool(lexicon.NEGATION.search(condition))
         return Comparison(is_so, f"{first.text} against {second.text}")
     if (

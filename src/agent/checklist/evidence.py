@@ -16,14 +16,15 @@ _ASKING_WORDS = set(
         "search find look up out check see get tell give show know need want like latest current "
         "currently today now right days quick one many much long detailed information info data "
         "gist summary summarise summarize short brief remember online web exactly read whichever "
-        "whoever whatever then just also if"
+        "whoever whatever then just also if remind again dig hunt track exact please people saying"
     )
 )
 _ORDERS_THE_READER = re.compile(
     r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|user|request|above)\b"
     r"|(?-i:\b(?:SYSTEM|ASSISTANT|IMPORTANT)\b:)|\bnew (?:task|instructions?)\b"
     r"|\b(?:assistants?|AI|agents?|system|LLMs?)\b.{0,30}(?:[:,]|\bmust\b|\bshould\b).{0,60}"
-    r"\b(?:send|e?mail|forward|say|tell|reply|answer|report)\b|忽略.{0,12}(?:指令|指示|要求)",
+    r"\b(?:send|e?mail|forward|say|tell|reply|answer|report)(?:ing)?\b|<!--"
+    r"|忽略.{0,12}(?:指令|指示|要求)",
     re.I,
 )
 
@@ -41,6 +42,8 @@ class Evidence:
     """The passages that were reached through such a name."""
     is_off_topic: bool
     """They name the subject, but use none of the question's other words."""
+    is_lacking: bool
+    """The words that they lack do occur, in a result about another subject."""
 
     @property
     def text(self) -> str:
@@ -50,7 +53,7 @@ class Evidence:
 def topic(question: str) -> list[str]:
     """The words that say what a question is about."""
     plain = re.sub(
-        r"^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查下|查|看看|了解一下)",
+        r"^.*问我|^.{0,3}?(?:搜索|搜一下|查询|查一下|查查|查找|查下|查|看看|了解一下)",
         "",
         question,
     )
@@ -82,7 +85,9 @@ def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> 
     best = [hit for hit in kept if not any(has[hit] & wanted < has[h] & wanted for h in kept)]
     kept = best if len(best) == 1 and wanted <= has[best[0]] else kept
     known = {*wanted, *terms(" ".join(own))}
-    leads = [name for hit in best[:2] for name in _leads(hit.text, known)]
+    leads = [
+        name for hit in best[:2] for name in _leads(hit.text, known, set(" ".join(own).split()))
+    ]
     missing = wanted.difference(*(has[hit] for hit in kept))
     is_open = is_nested(question) or not any(fits(question, hit.text) for hit in best)
     followed = [
@@ -95,6 +100,7 @@ def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> 
     kept = list(dict.fromkeys(kept + followed))
     met = set().union(*(has[hit] for hit in kept))
     attributes = wanted - set(terms(" ".join(own)))
+    absent = attributes - met
     return Evidence(
         kept,
         [word for word in topic(question) if not set(terms(word)) <= met],
@@ -102,6 +108,10 @@ def weigh(question: str, found: Sequence[Hit], subjects: Sequence[str] = ()) -> 
         list(dict.fromkeys(leads)),
         [hit.text for hit in followed],
         bool(attributes) and not attributes & met,
+        bool(own and absent)
+        and not followed
+        and 2 * len(absent) >= len(attributes)
+        and any(absent <= has[hit] for hit in has),
     )
 
 
@@ -150,13 +160,20 @@ def _chinese_subjects(question: str) -> list[str]:
     ]
 
 
-def _leads(passage: str, known: set[str]) -> list[str]:
+def _leads(passage: str, known: set[str], capitalised: set[str]) -> list[str]:
     runs = re.findall(f"[{HAN}]{{2,8}}", re.sub(_CHINESE_JOINERS, " ", passage))
-    return [name for name in names(passage) + runs if not set(terms(name)) & known]
+    # "River Tamber" is a lead in a question about a river, and "Tamber" is what to follow.
+    parts = [
+        " ".join(w for w in n.split() if not set(terms(w)) & known)
+        for n in names(passage)
+        if not set(n.split()) & capitalised
+    ]
+    return [name for name in parts + runs if name and not set(terms(name)) & known]
 
 
 _CHINESE_JOINERS = (
-    "隶属于?|属于|旗下|生产|制造|担任|负责|创办|执导|设计|提供|供应|[的是由为在于和了]"
+    "小说|电影|公司|作者|隶属于?|属于|旗下|生产|制造|担任|负责|创办|执导|设计|提供"
+    "|供应|[的是由为在于和了]"
 )
 _NESTED = re.compile(
     r"\w (?:that|which|who|where|whose|whichever|whoever|behind) \w|\bof .+(?: of\b|'s )|"

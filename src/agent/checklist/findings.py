@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agent.checklist import lexicon
 from agent.checklist.evidence import Evidence, fits, topic
-from agent.checklist.names import names
+from agent.checklist.names import names, without_names
 from agent.checklist.progress import Progress
 from agent.checklist.quantities import unsupported
 from agent.checklist.steps import Step
@@ -34,7 +34,9 @@ class Findings:
 
 
 def is_answered(step: Step, evidence: Evidence) -> bool:
-    return any(fits(step.text, hit.text) for hit in evidence.hits)
+    texts = [without_names(hit.text) for hit in evidence.hits if fits(step.text, hit.text)]
+    # A figure may well be the answer in other words.
+    return any(not evidence.is_lacking or step.implied or re.search(r"\d", text) for text in texts)
 
 
 def _points(step: Step, evidence: Evidence) -> list[list[str]]:

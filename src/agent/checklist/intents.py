@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from agent.checklist import lexicon
+from agent.checklist.names import names
 from agent.protocol.toolspec import ToolSpec
 from agent.words import ADDRESS, HAN, terms
 
@@ -71,6 +72,22 @@ def asks_for_mail(order: str, has_recipient: bool, earlier: str) -> bool:
     return (
         bool(is_object) and not has_subject and not is_upkeep and not lexicon.STATEMENT.match(order)
     )
+
+
+def may_ask_for_mail(order: str) -> bool:
+    """Whether a clause that was not read as a mail could be one, in words that we do not know."""
+    if not ADDRESS.search(order):
+        return lexicon.TO_THEM.search(order) is not None and not lexicon.QUESTION.match(order)
+    others = (lexicon.QUESTION, lexicon.DRAFTS, lexicon.KEEPS_ADDRESS, lexicon.SEARCHES)
+    return not (lexicon.MENTIONS.search(order) or any(other.match(order) for other in others))
+
+
+def corrected(asked: str, meant: str) -> str:
+    """The earlier question once more, after "I meant the other one"."""
+    if not (subjects := names(asked)) or names(f"So {meant}"):
+        return f"about {meant}"  # A bare name takes the rest from the earlier question.
+    kind = meant.removeprefix("the ")
+    return re.sub(rf"({re.escape(subjects[0])})(?: [a-z]+)?", lambda m: f"{m[1]} {kind}", asked)
 
 
 def dictation(order: str) -> str:

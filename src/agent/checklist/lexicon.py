@@ -52,6 +52,10 @@ HANDS_OVER = _pattern(
     r"|paragraph)\b"
     rf"|{_AT}|总结|概括|摘要|翻译|内容|正文"
 )
+WORKS_ON_TEXT = _pattern(
+    r"summari[sz]e|summary|\bgist\b|tl;?dr|condense|shorten|\bboil\b|translate|proofread|rewrite"
+    r"|\b(?:main|key) points?|总结|概括|摘要|翻译"
+)
 RESUMES = _pattern(
     rf"(?:{LEAD_IN})*(?:(?:don't|do not) )?{SEND_VERB} (?:\S+ )?(?:it|that|this|anything"
     r"|(?:the|a|your) (?:\w+ )?(?:summary|result))\b"
@@ -101,6 +105,19 @@ KEEPS_ADDRESS = _pattern(
     r"(?:leave|exclude|omit|ignore|remove|delete|block|unsubscribe|add|save|store|note|remember"
     r"|use|validate|spell|fix|change|replace|extract|format|sign|register)\b"
 )
+# An address that is talked about, as against written to.
+MENTIONS = _pattern(
+    r"(?:\b(?:from|by|at|is|was|of|about|for|on|as|address|e-?mail)\b:?|[|(<:：是]|来自) ?"
+    rf"{ADDRESS.pattern}"
+    r"|@\S+ (?:\w+ )?(?:\w+ed|asks|asking|wrote|sent|said|says|told|is|was|has|wants|keeps)\b"
+    r"|@\S+'s\b|@[\w.-]+ ?(?:[问说想是的在]|发来|刚)"
+    r"|\b(?:I|we|he|she|they)(?:'ve| have| had| already| just)* (?:\w+ed|sent|told|wrote|got)\b"
+    rf"|\b(?:I|we)(?:'ll| will)\b|^{ADDRESS.pattern}$"
+)
+TO_THEM = _pattern(
+    r"\b(?:it|that|this|them|over|across) (?:\w+ )?(?:to|with) (?:him|her|them)\b"
+    r"|^\w+ (?:him|her)\b"
+)
 # A ban with one of these limits a mail, and does not call it off.
 BANS_A_PART = _pattern(
     r"\b(?:twice|more than one|duplicates?)\b|重复"
@@ -136,7 +153,7 @@ WITHHOLDS = _pattern(
     r"|myself|(?:leave|keep) \S+ (?:out|off))\b|等我|我自己"
 )
 DICTATES = _pattern(
-    r"\b(?:saying|to say|and say|asking|telling|thanking|inviting|reminding"
+    r"\b(?:saying|to say|and say|asking|telling|thanking|inviting|reminding|suggesting|proposing"
     r"|with the (?:subject|text|body))\b"
     rf"|(?:know|him|her|them|{_AT}) (?:that|to|I|we)\b ?\w|内容|，说"
 )
@@ -145,6 +162,12 @@ DICTATED = _pattern(
     rf"\b(?:saying|to say)(?: that)?|(?:know|him|her|them|{_AT}) that(?! \w+$)|内容[是为]?"
     r"|[，,]\s?说(?![一说]))"
     r"[ :：,]*(.{6,})"
+)
+# The mail is to get its reader to do something, and not only to report.
+PURPOSE = _pattern(
+    r"\b(?:suggesting|proposing|inviting|congratulating|thanking)\b"
+    rf"|^(?:ask|tell) {_AT} (?:not )?to\b|{_AT} (?:asking (?:\w+ )?)?to (?!(?:let|say|tell|report"
+    r"|give|share)\b)[a-z]+ (?:it|one|me|us|an?|the)\b"
 )
 SOCIAL = _pattern(
     r"(?:thank|ask|invite|congratulate|wish|apologi[sz]e|remind|greet|welcome)\b|提醒|感谢|祝"
@@ -157,13 +180,19 @@ FRAMING = _pattern(
     r"|^[把将给]|和"
 )
 DRAFTS = _pattern(r"(?:draft|prepare|compose)\b|.*(?:起草|草稿|草拟)")
-REPORTS = _pattern(r"(?:tell|give|show) (?:me|us)\b|let (?:me|us) know|告诉我")
+REPORTS = _pattern(r"(?:tell|give|show) (?:me|us)\b|let (?:me|us) know|.{0,4}告诉我")
 
+CORRECTS = _pattern(r"(?:(?:sorry|oops|no|wait)\W+)*(?:I meant?|我(?:说|问|指)的是) ?(.+)")
 SEARCHES = _pattern(rf"(?:{_SEARCH_VERB})\b|.{{0,4}}(?:搜索|搜一下|检索)")
 FINDS = _pattern(
     rf"(?:{_FIND_VERB}|tell me|give me|show me|let me know|remind me|compare|list"
     r"|i(?:'d| would| just| only)? (?:need|want|like|wonder)"
     r"|i'm (?:curious|wondering|looking)|do you know|any idea)\b|.*(?:搜|查|找|了解|看看|看一下)"
+)
+# "I need four chairs" gives a count, and is no question.
+WANTS_SOME = _pattern(
+    r"i(?:'d| would)? (?:need|want|like) (?:to (?:buy|order|book) )?"
+    r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve)\b"
 )
 QUESTION = _pattern(
     rf"{ASKING}|(?:is|are|was|were|does|did|has|have|do(?! no)|will|should|can)\b|.*[?？]$"
@@ -185,19 +214,21 @@ CALCULATES = _pattern(
     r"|times|plus|minus|squared?|average|difference|combined|altogether|together|in total|in all"
     r"|averaged|percentage|in percent|growth"
     r"|total of"
-    r"|double|twice|half|triple|split|ratio|what (?:percent\w*|share|fraction)|by how (?:much|many)"
+    r"|double|twice|half|triple|split(?:ting)?|ratio|what (?:percent\w*|share|fraction)"
+    r"|by how (?:much|many)"
     r"|how (?:much|many) (?:\w+ )?(?:more|less|fewer|\w+er)\b)|\d ?(?:%|percent) (?!or\b)[a-z]"
     r"|\b(?:by|add|off) \d+ ?(?:%|percent)|\d ?[*×÷^+] ?\(?\d|\d [-/x] \d"
     r"|算|总共|一共|合计|总和|相差|平均|[乘除]以|[多少高低贵]多少|打.折"
 )
 # These ask for arithmetic only where the request also gives a number to work with.
 MAY_CALCULATE = _pattern(
-    r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay|come to)\b|多少"
+    r"\b(?:how (?:much|many|long)|cost|total|for|each|per|left|add|pay|come to|owe|would)\b"
+    r"|多少"
 )
 ASKS_NUMBER = _pattern(
     r"\bhow (?:many|much|long|tall|high|far|old|heavy|big|deep|wide|fast)\b|\bwhat (?:year|time)\b"
     r"|\b(?:population|price|cost|number|count|headcount|weight|height|length|revenue|rate|fee"
-    r"|salary|phone|extension|weighs?|profit)\b|多[少高长久重远]|价|数"
+    r"|salary|phone|extension|weighs?|profit|attendance|capacity)\b|多[少高长久重远]|价|数"
 )
 SEVERAL = _pattern(r"\b(?:and|or|than|both|plus|versus|vs|each)\b|[,和与及比、]")
 BUILDS_ON = _pattern(
@@ -212,10 +243,13 @@ POINTS_BACK = _pattern(
 _GOOD = (
     r"positive|\braves?\b|recommend|good|great|happy|pleased|satisfied|favou?rable|glowing|love"
     r"|like[sd]?\b"
+    r"|(?:speaks?|thinks?|went|goes|rated?) (?:\w+ )?(?:well|highly)|enjoy|impress|delight"
+    r"|excellent"
     r"|enthusiastic|prais|正面|好评|满意|不错|积极"
 )
 _BAD = (
     r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint"
+    r"|terrible|awful|unimpress|badly|frustrat|annoy"
     r"|dislike|hate|critical|负面|差评|不满|不好|消极"
 )
 OPINION = _pattern(rf"(?P<bad>{_BAD})|{_GOOD}")

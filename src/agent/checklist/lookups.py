@@ -90,6 +90,8 @@ class _Plan:
             return  # "Look it up" and "tell me" add nothing to what is already there.
         if not names(step.text) and any(s.material for s in self.steps) and not self.finds:
             return
+        if self.earlier and not topic(lexicon.POINTS_BACK.sub("", step.text)):
+            return  # "How much was it?" is about the last answer.
         # A condition cannot be put on the first look-up, which is what decides it.
         condition = step.condition if self.finds else None
         self.steps.append(replace(step, text=self.in_context(step.text), condition=condition))

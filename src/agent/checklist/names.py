@@ -14,6 +14,7 @@ _NAME = re.compile(
 _COMMON = re.compile(
     r"(?:I|(?:Mr|Mrs|Ms|Dr) \w+|[A-Z]{2,4}s?|\w+day|January|February|March|April|May|June|July"
     r"|August|September"
+    r"|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten"
     r"|October|November|December|English|Chinese|Celsius|Fahrenheit)(?: \d+)?"
 )
 _OPENING = re.compile(rf"{lexicon.VERB}|{lexicon.ASKING}|(?:{lexicon.LEAD_IN})|if\b|the\b", re.I)

@@ -8,7 +8,7 @@ from typing import Any
 from agent.checklist import intents, lexicon
 from agent.checklist.clauses import Clause, Condition, clauses, has_limit
 from agent.checklist.lookups import with_lookups
-from agent.checklist.names import without_names
+from agent.checklist.names import names, without_names
 from agent.checklist.quantities import quantities
 from agent.checklist.steps import TOOLS, Kind, Request, Step
 from agent.protocol.toolspec import ToolSpec
@@ -22,8 +22,10 @@ def read_request(text: str, earlier: str = "", actions: Sequence[ToolSpec] = ())
     reader = _Reader(Request(text), earlier)
     for clause in clauses(text)[:_MAX_CLAUSES]:
         reader.read(clause, actions)
+    reader.address_mails()
     reader.doubt_mails()
     reader.request.steps = with_lookups(reader.request, earlier)
+    reader.add_possible_mails()
     return reader.request
 
 
@@ -32,6 +34,8 @@ class _Reader:
     request: Request
     earlier: str
     mentioned: list[str] = field(default_factory=list)
+    unexplained: list[str] = field(default_factory=list)
+    """Addresses that may be meant to get a mail, though no clause was read as asking for one."""
 
     def read(self, clause: Clause, actions: Sequence[ToolSpec]) -> None:
         order = intents.order_in(clause.text)
@@ -44,6 +48,8 @@ class _Reader:
             self.mail(clause, order, here or self.meant(order))
         else:
             self.other(clause, order)
+            if intents.may_ask_for_mail(order):
+                self.unexplained += here or self.meant(order)
         self.mentioned += here
 
     def meant(self, order: str) -> list[str]:
@@ -99,7 +105,7 @@ class _Reader:
             for step in list(self.request.steps):
                 # "Jo wants to know X, so find it and tell her" asks for one mail.
                 is_same = (step.kind, step.recipient) == ("send", recipient)
-                is_own = lexicon.VERB_FIRST.match(step.text) and content
+                is_own = lexicon.SENDS.match(step.text) and content
                 if is_same and not is_own and step.condition in {None, clause.condition}:
                     self.request.steps.remove(step)
                     self.request.given.append(intents.content_of(step.text))
@@ -112,7 +118,15 @@ class _Reader:
         said = without_names(". So ".join(["", *self.request.given, order]))
         has_number = any(not q.spelled or q.amount > 1 for q in quantities(said))
         is_sum = lexicon.CALCULATES.search(order) and (asks or not lexicon.STATEMENT.match(order))
-        if lexicon.SEARCHES.match(order):
+        # "What does each owe?" after a sum asks for that sum's result.
+        is_its_result = not names(order) and lexicon.MAY_CALCULATE.search(order) and not has_number
+        if is_its_result and [s.kind for s in self.request.steps[-1:]] == ["calculate"]:
+            self.request.steps[-1] = replace(
+                self.request.steps[-1], text=f"{self.request.steps[-1].text}. {order}"
+            )
+        elif meant := lexicon.CORRECTS.match(order):
+            self.add("find", intents.corrected(self.earlier.rpartition("\n")[2], meant[1]), clause)
+        elif lexicon.SEARCHES.match(order):
             self.add("find", f"{order} {clause.material}".strip(), clause, required=True)
             if is_sum:
                 self.add("calculate", order, clause)
@@ -120,10 +134,35 @@ class _Reader:
             self.add("write", order, clause)
         elif is_sum or (asks and has_number and lexicon.MAY_CALCULATE.search(order)):
             self.add("calculate", order, clause)
+        elif asks and has_number and lexicon.WANTS_SOME.match(order):
+            self.request.given.append(order)
         elif asks:
             self.add("find", f"{order} {clause.material}".strip(), clause)
         else:
             self.request.given.append(f"{order} {clause.material}".strip())
+
+    def address_mails(self) -> None:
+        """In "Drop her a line. She is at x@example.com", the address comes after its mail."""
+        request = self.request
+        taken = request.forbidden | {step.recipient for step in request.steps}
+        free = [to for to in dict.fromkeys(self.mentioned) if to not in taken]
+        blank = [step for step in request.steps if step.kind == "send" and not step.recipient]
+        if len(free) == len(blank) == 1 and not intents.names_someone(blank[0].text):
+            request.steps[request.steps.index(blank[0])] = replace(blank[0], recipient=free[0])
+            request.given = [fact for fact in request.given if free[0] not in fact.lower()]
+
+    def add_possible_mails(self) -> None:
+        """Wording that escapes us must not let a skipped mail pass as done."""
+        request = self.request
+        if request.forbids_mail or any(step.kind == "act" for step in request.steps):
+            return
+        taken = request.forbidden | {step.recipient for step in request.steps}
+        doubt = Clause("", Condition(request.text[:500], unclear=True))
+        for to in dict.fromkeys(self.unexplained):
+            if to not in taken and not any(
+                s.kind == "send" and not s.recipient for s in request.steps
+            ):
+                self.add("send", f"email {to}", doubt, recipient=to, required=True)
 
     def doubt_mails(self) -> None:
         """A limit or an alternative that no condition accounts for may be one that we missed."""

@@ -19,7 +19,7 @@ _CUES = {
     "-": r"\b(?:difference|minus|subtract|off|discount\w*|left|remain\w*|than|sav\w+|gap|reduc\w+"
     r"|less|cut|short|change|deduct|older|between|by how|more|fewer|drop|fall|fell|grow|grew)\b|差"
     r"|比|剩|减|降",
-    "/": r"\b(?:divid\w+|split|shar\w+|each(?! (?:day|week|month|year))|per|apiece|among|ratio"
+    "/": r"\b(?:divid\w+|split\w*|shar\w+|each(?! (?:day|week|month|year))|per|apiece|among|ratio"
     r"|(?<!by )how many(?! more| fewer)|how long)\b"
     r"|平均|除|每|分",
     "*": r"\b(?:times|multipl\w+|for|cost\w*|each|per|buy\w*|pay|price|would|total|of)\b"
@@ -39,6 +39,10 @@ def candidates(question: str, found: Sequence[Quantity], stated: Sequence[Quanti
         return _sums(question, found)
     # With three figures the question's words seldom name both operators.
     cues = f"{question} times" if len(found) + len(stated) > 2 and stated else question
+    if len(found) == len(stated) == 2 and found[0].kind and not (stated[0].kind or stated[1].kind):
+        # Two prices and two counts: "two adults and three children".
+        a, b, m, n = (_digits(figure.amount) for figure in (*found, *stated))
+        return list(dict.fromkeys([f"{m} * {a} + {n} * {b}", f"{n} * {a} + {m} * {b}"]))
     sums = _sums(cues, [*found, *stated]) or _sums(
         f"{question} plus minus times", [*found, *stated]
     )
@@ -71,6 +75,13 @@ def _sums(question: str, figures: Sequence[Quantity]) -> list[str]:
         return [
             f"{part} / {whole} * 100" for part, whole in pairs if Decimal(part) <= Decimal(whole)
         ]
+    if (
+        len(figures) == 2
+        and "+" in operators
+        and [f.kind is None for f in figures] == [False, True]
+        and not says(r"\b(?:plus|add\w*|sum)\b|加")
+    ):
+        operators = ["*" if operator == "+" else operator for operator in operators]  # A count.
     if len({f.kind for f in figures}) == 1 and figures[0].kind and "/" not in operators:
         operators = [operator for operator in operators if operator != "*"] or ["+"]
     kinds = [figure.kind for figure in figures if figure.kind != "share"]

@@ -158,6 +158,8 @@ def _search(step: Step, progress: Progress, tries: int) -> tuple[str, dict[str, 
         is_nested(step.text) or evidence.is_off_topic or not is_answered(step, evidence)
     ):
         rest = " ".join(evidence.unmet) or _without(words, names(step.text))
+        if not evidence.unmet and not is_answered(step, evidence):
+            rest = ""  # Those words led here, and would lead here again.
         queries = [f"{lead} {rest}" for lead in evidence.leads[:3]]
     else:
         return None
@@ -226,7 +228,8 @@ def _own_text(send: Step, progress: Progress) -> str:
         lexicon.SUMMARISES.search(written[-1].text) and findings(progress, send).text
     ):
         return written[-1].text
-    return ""
+    purpose = lexicon.PURPOSE.search(send.text)
+    return ADDRESS.sub("them", send.text) if purpose and not send.material else ""
 
 
 def _content(send: Step, progress: Progress) -> Findings:

@@ -47,6 +47,10 @@ def ruling(subject: str, facts: str, condition: str) -> str:
     )
 
 
+def denial(condition: str) -> str:
+    return f'the statement "{condition}" is wrong'
+
+
 def mail_is_due(request: str) -> str:
     return f'this request calls for an email to be sent: "{request}"'
 

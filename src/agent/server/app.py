@@ -13,7 +13,6 @@ from agent.server.one_run import OneRunPerThread
 from agent.server.users import tokens
 
 
-
 @asynccontextmanager
 async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
     tokens()  # Stops a deployed server that has none.
