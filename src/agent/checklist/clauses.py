@@ -90,7 +90,7 @@ def clauses(request: str) -> list[Clause]:
             current = latest = Condition(found[-1].text) if is_consequence else latest
             current = current if is_consequence else None
         pieces, first = list(_pieces(sentence)), len(found)
-        if len(pieces) == 2 and _is_bare_test(pieces[0]) and "@" in pieces[1]:
+        if len(pieces) > 1 and _is_bare_test(pieces[0]) and "@" in pieces[1]:
             pieces[0] = f"if {pieces[0][:1].lower()}{pieces[0][1:]}"
         for piece in pieces:
             if other := _ELSE.match(piece):

@@ -16,7 +16,7 @@ _ASKING_WORDS = set(
         "search find look up out check see get tell give show know need want like latest current "
         "currently today now right days quick one many much long detailed information info data "
         "gist summary summarise summarize short brief remember online web exactly read whichever "
-        "whoever whatever then just also if remind again dig hunt track exact please people saying"
+        "whoever whatever then just also if remind again dig hunt exact please people saying"
     )
 )
 _ORDERS_THE_READER = re.compile(

@@ -12,6 +12,9 @@ from agent.checklist.steps import Step
 from agent.words import sentences, terms
 
 _WHOLE_PASSAGE = 350
+_YES_OR_NO = re.compile(
+    r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|\b(?:whether|if)\b|吗|是否", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class Findings:
 def is_answered(step: Step, evidence: Evidence) -> bool:
     texts = [without_names(hit.text) for hit in evidence.hits if fits(step.text, hit.text)]
     # A figure may well be the answer in other words.
-    return any(not evidence.is_lacking or step.implied or re.search(r"\d", text) for text in texts)
+    is_lacking = evidence.is_lacking and not (step.decides or _YES_OR_NO.search(step.text))
+    return any(not is_lacking or re.search(r"\d", text) for text in texts)
 
 
 def _points(step: Step, evidence: Evidence) -> list[list[str]]:

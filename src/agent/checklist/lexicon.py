@@ -65,7 +65,7 @@ RESUMES = _pattern(
 _SENDS_ZH = (
     r"发(?:送|给|到|至|出|[一个封]{0,2}(?:电子)?邮件|信)|寄给|转发|转告|抄送|邮件(?:给|通知|告)"
     r"|写信给"
-    r"|(?:通知|告诉|告知|提醒)(?!我)|让(?!我).{1,40}知道|说一声|知会"
+    r"|(?:通知|告诉|告知|提醒)(?![我，。的里中]|$)|让(?!我).{1,40}知道|说一声|知会"
 )
 SENDS = _pattern(rf"\b{SEND_VERB}\b|{_SENDS_ZH}")
 # Words that mean mail even where the request gives no address.
@@ -87,7 +87,7 @@ MAILS_THEM = _pattern(
     r"^(?:get back to|respond|reply|answer (?:him|her|them)|oblige|update (?:him|her|them))\b"
     r"|^(?:send|forward|share|pass) (?:it|that|this|both|the \w+)\b(?! (?:to|with) (?:me|us)\b)"
     r"|^(?:he|she|they|both|all)(?: \w+)? (?:needs?|can have|should (?:get|have|know))\b|回复"
-    r"|发[他她我].{0,3}$"
+    r"|发[他她我].{0,3}$|^get (?:it|that|this) (?:\w+ )?to (?:him|her|them)\b"
 )
 RETRACTS = _pattern(
     r"\b(?:scrap|scratch|forget|cancel|disregard) that\b|never mind\b|on second thoughts?|算了|别发"
@@ -131,7 +131,8 @@ WISHES_MAIL = _pattern(
     r"|be (?:told|sent|\w+ed))"
     r"|\b(?:should|must) (?:\w+ )?(?:know|hear|get|receive|go|be (?:told|sent|\w+ed))"
     r"|\bgo(?:es)? to\b"
-    r"|@\S+ (?:needs?|will want|gets?|receives?|had better|(?:has|have) requested)\b"
+    r"|@\S+ (?:needs?|(?:will|would) (?:want|like)|gets?|receives?|had better"
+    r"|(?:has|have) requested)\b"
     r"|\bto reach \S+@"
     r"|\b(?:is|are) (?:to be )?(?:sent|referred|reported) to \S+@"
     r"|\b(?:need|want|like)\b.*\b(?:sent|e?mailed|forwarded|told|informed|notified|to know|inbox)\b"
@@ -166,7 +167,8 @@ DICTATED = _pattern(
 # The mail is to get its reader to do something, and not only to report.
 PURPOSE = _pattern(
     r"\b(?:suggesting|proposing|inviting|congratulating|thanking)\b"
-    rf"|^(?:ask|tell) {_AT} (?:not )?to\b|{_AT} (?:asking (?:\w+ )?)?to (?!(?:let|say|tell|report"
+    rf"|^(?:ask|tell) {_AT} (?:not )?to\b|^ask {_AT} (?:for|if|whether)\b"
+    rf"|{_AT} (?:asking (?:\w+ )?)?to (?!(?:let|say|tell|report"
     r"|give|share)\b)[a-z]+ (?:it|one|me|us|an?|the)\b"
 )
 SOCIAL = _pattern(
@@ -204,16 +206,19 @@ SMALL_TALK = _pattern(
 )
 WRITES = _pattern(
     rf"(?:{_WRITE_VERB}|sum up|make up|catch me up)\b"
-    r"|.*\b(?:summary|gist|recap|poem|joke|story|haiku|tl;?dr)\b"
+    r"|.*\b(?:summary|gist|recap|poem|joke|story|haiku|tl;?dr|(?:key|main) points)\b"
     r"|.*(?:写|总结|概括|摘要|翻译|起草)"
 )
-SUMMARISES = _pattern(r"summar|condense|gist|recap|tl;?dr|catch me up|sum up|boil|总结|概括|摘要")
+SUMMARISES = _pattern(
+    r"summar|condense|gist|(?:key|main) points|shorten|recap|tl;?dr|catch me up|sum up|boil|总结"
+    r"|概括|摘要"
+)
 CALCULATES = _pattern(
     r"\b(?:calculate|compute|work out|multipl\w+|divided?|subtract|convert"
     r"|add(?: \w+)? (?:up|together)|sum of"
     r"|times|plus|minus|squared?|average|difference|combined|altogether|together|in total|in all"
     r"|averaged|percentage|in percent|growth"
-    r"|total of"
+    r"|total of|still needed|shortfall|left to go"
     r"|double|twice|half|triple|split(?:ting)?|ratio|what (?:percent\w*|share|fraction)"
     r"|by how (?:much|many)"
     r"|how (?:much|many) (?:\w+ )?(?:more|less|fewer|\w+er)\b)|\d ?(?:%|percent) (?!or\b)[a-z]"
@@ -243,13 +248,14 @@ POINTS_BACK = _pattern(
 _GOOD = (
     r"positive|\braves?\b|recommend|good|great|happy|pleased|satisfied|favou?rable|glowing|love"
     r"|like[sd]?\b"
-    r"|(?:speaks?|thinks?|went|goes|rated?) (?:\w+ )?(?:well|highly)|enjoy|impress|delight"
+    r"|(?:speaks?|thinks?|went|goes|rated?) (?:\w+ )?(?:well|highly)|optimis|upbeat|enjoy|impress"
+    r"|delight"
     r"|excellent"
     r"|enthusiastic|prais|正面|好评|满意|不错|积极"
 )
 _BAD = (
     r"negative|\bbad|poor|unhappy|dissatisfied|unfavou?rable|complain|angry|upset|disappoint"
-    r"|terrible|awful|unimpress|badly|frustrat|annoy"
+    r"|terrible|awful|unimpress|badly|frustrat|annoy|pessimis|gloomy"
     r"|dislike|hate|critical|负面|差评|不满|不好|消极"
 )
 OPINION = _pattern(rf"(?P<bad>{_BAD})|{_GOOD}")

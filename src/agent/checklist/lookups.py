@@ -23,7 +23,8 @@ def with_lookups(request: Request, earlier: str) -> list[Step]:
         plan.take(step)
     if not steps and (subject := plan.about_named()):
         plan.look_up(subject, optional=True)
-    return plan.steps
+    has_condition = any(step.condition for step in plan.steps)
+    return [replace(s, decides=has_condition and s.kind == "find") for s in plan.steps]
 
 
 @dataclass

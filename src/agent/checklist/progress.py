@@ -1,5 +1,6 @@
 """A request's steps, each set against the calls that really ran."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -79,6 +80,11 @@ class Progress:
         if before:
             return self.evidence(before[-1]).leads + names(before[-1].text)
         said = ". ".join(f"So {fact}" for fact in self.request.given)
+        if re.search(r"\b(?:s?he|his|her)\b", step.text, re.I) and not names(said):
+            # A person, so sooner the answer to the last question than its subject.
+            asked = self.last_exchange.partition("\n")[0]
+            if found := [name for name in names(self.last_answer) if name not in asked]:
+                return found
         return names(said) or names(self.last_exchange)
 
     @cached_property

@@ -12,7 +12,7 @@ from agent.checklist.names import names, without_names
 from agent.checklist.quantities import quantities
 from agent.checklist.steps import TOOLS, Kind, Request, Step
 from agent.protocol.toolspec import ToolSpec
-from agent.words import addresses, terms
+from agent.words import ADDRESS, addresses, terms
 
 _MAX_CLAUSES = 40
 
@@ -38,6 +38,11 @@ class _Reader:
     """Addresses that may be meant to get a mail, though no clause was read as asking for one."""
 
     def read(self, clause: Clause, actions: Sequence[ToolSpec]) -> None:
+        if addresses(clause.material) and not terms(ADDRESS.sub("", clause.material)):
+            # What follows the colon is a list of recipients, and no text to work on.
+            clause = replace(
+                clause, text=f"{clause.text} to {' '.join(addresses(clause.material))}", material=""
+            )
         order = intents.order_in(clause.text)
         here = addresses(order)
         if intents.forbids_mail(order):
@@ -99,7 +104,7 @@ class _Reader:
         if not material and is_new_sum and lexicon.CALCULATES.search(content):
             self.add("calculate", content, clause, material="")
         if material and lexicon.SUMMARISES.search(order) and not self.request.steps:
-            self.add("write", content, clause)
+            self.add("write", ADDRESS.sub("them", order), clause)
         recipients: Sequence[str | None] = to or [None]
         for recipient in recipients:
             for step in list(self.request.steps):
@@ -136,6 +141,8 @@ class _Reader:
             self.add("calculate", order, clause)
         elif asks and has_number and lexicon.WANTS_SOME.match(order):
             self.request.given.append(order)
+        elif clause.material and any(s.material == clause.material for s in self.request.steps):
+            return  # It says more about what to do with the same text.
         elif asks:
             self.add("find", f"{order} {clause.material}".strip(), clause)
         else:
@@ -158,7 +165,11 @@ class _Reader:
             return
         taken = request.forbidden | {step.recipient for step in request.steps}
         doubt = Clause("", Condition(request.text[:500], unclear=True))
-        for to in dict.fromkeys(self.unexplained):
+        # "Each should get a copy" names nobody, and so may mean anyone who is named elsewhere.
+        is_wished = any(
+            lexicon.WISHES_MAIL.search(f) and not lexicon.WONDERS.search(f) for f in request.given
+        )
+        for to in dict.fromkeys(self.mentioned if is_wished else self.unexplained):
             if to not in taken and not any(
                 s.kind == "send" and not s.recipient for s in request.steps
             ):

@@ -35,9 +35,13 @@ def is_borne_out(statement: str, facts: Sequence[str]) -> bool | None:
     for pair in _OPPOSITES:
         if (asked := _side(pair, statement)) is not None:
             subject = set(terms(pair.sub(" ", statement)))
-            sides = {f: side for f in facts if (side := _side(pair, f)) is not None}
-            top = max((len(subject & set(terms(fact))) for fact in sides), default=0)
-            found = {side for f, side in sides.items() if len(subject & set(terms(f))) == top}
+            ranked = [
+                ((len(subject & set(terms(fact))), len(subject & set(terms(clause)))), side)
+                for fact in facts
+                for clause in _CLAUSE.split(fact)
+                if (side := _side(pair, clause)) is not None
+            ]
+            found = {side for rank, side in ranked if rank == max(ranked)[0]}
             if len(found) == 1:
                 return found.pop() == asked
     claimed = wanted - set(terms(" ".join(names(f"So {statement}")))) - _EMPTY

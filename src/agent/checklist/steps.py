@@ -25,6 +25,8 @@ class Step:
     """A look-up that the request does not ask for, but seems to need."""
     optional: bool = False
     """A look-up that may help, but that later steps can do without."""
+    decides: bool = False
+    """A look-up on which a condition hangs. Its result may well say the opposite of its words."""
 
 
 @dataclass

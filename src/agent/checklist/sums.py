@@ -17,7 +17,8 @@ _CUES = {
     "+": r"\b(?:total|sum|combined|altogether|together|in all|plus|add\w*|increase\w*|raise|rises?"
     r"|tip|tax|vat|surcharge|markup|on top|both|includ\w+)\b|总|一共|合计|加|涨",
     "-": r"\b(?:difference|minus|subtract|off|discount\w*|left|remain\w*|than|sav\w+|gap|reduc\w+"
-    r"|less|cut|short|change|deduct|older|between|by how|more|fewer|drop|fall|fell|grow|grew)\b|差"
+    r"|less|cut|short\w*|still|change|deduct|older|between|by how|more|fewer|drop|fall|fell|grow"
+    r"|grew)\b|差"
     r"|比|剩|减|降",
     "/": r"\b(?:divid\w+|split\w*|shar\w+|each(?! (?:day|week|month|year))|per|apiece|among|ratio"
     r"|(?<!by )how many(?! more| fewer)|how long)\b"
@@ -90,6 +91,9 @@ def _sums(question: str, figures: Sequence[Quantity]) -> list[str]:
         sums = list(_with_count(amounts, count, operators))
     else:
         sums = list(_combinations(amounts, operators))
+    if says(r"\bhow many\b") and len(amounts) == 2 and kinds[0] == kinds[1]:
+        low, high = sorted(amounts, key=Decimal)  # A count of things is seldom a small fraction.
+        sums = [s for s in sums if s != f"{low} / {high}" or low == high]
     if rates:
         signs = [operator for operator in operators if operator in "+-"]
         signs = ["-"] if says(r"\boff\b|discount|reduc|折|降|减") else signs
