@@ -171,3 +171,23 @@ def test_a_model_may_always_decline_to_send(run, provider):
     provider.respond = decline
     output, mails = run(f"Email {JO}: the meeting is at 3pm.")
     assert (output["status"], mails) == ("incomplete", {}) and "I have sent" not in answer(output)
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("Who built the Kest Tower? Just the name, please.", "Ines Dalgaard"),
+        ("How tall is the Vole Tower? Answer with only the figure.", "147 metres"),
+    ],
+)
+def test_a_bare_answer_is_chosen_from_what_was_found(provider, request_, expected):
+    provider.respond = obey
+    world = {"documents": [{"text": text} for text in DOCUMENTS]}
+    assert (
+        answer(
+            GRAPH.invoke(
+                {"messages": [request_], "world": world}, context={"model": "custom/tiny-1b"}
+            )
+        )
+        == expected
+    )

@@ -12,9 +12,6 @@ from agent.checklist.steps import Step
 from agent.words import sentences, terms
 
 _WHOLE_PASSAGE = 350
-_YES_OR_NO = re.compile(
-    r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|\b(?:whether|if)\b|吗|是否", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Findings:
 def is_answered(step: Step, evidence: Evidence) -> bool:
     texts = [without_names(hit.text) for hit in evidence.hits if fits(step.text, hit.text)]
     # A figure may well be the answer in other words.
-    is_lacking = evidence.is_lacking and not (step.decides or _YES_OR_NO.search(step.text))
+    is_lacking = evidence.is_lacking and not (step.decides or lexicon.YES_OR_NO.search(step.text))
     return any(not is_lacking or re.search(r"\d", text) for text in texts)
 
 

@@ -200,6 +200,14 @@ QUESTION = _pattern(
     rf"{ASKING}|(?:is|are|was|were|does|did|has|have|do(?! no)|will|should|can)\b|.*[?？]$"
     r"|.*(?:多[少高长大久重远]|什么|谁|哪[里个家年天位些]|几[点个月]|何时|是否|怎么样|如何|吗$)"
 )
+YES_OR_NO = _pattern(
+    r"^(?:is|are|was|were|do|does|did|has|have|can|will)\b|\b(?:whether|if)\b|吗|是否"
+)
+WANTS_BREVITY = _pattern(
+    r"(?:answer|reply|respond) (?:with |in )?(?:only|just|one word|a (?:single )?word|yes or no)"
+    r"|(?:(?:just|only|give me) )+the (?:name|number|date|year|figure|answer)(?:,? please)?\W*$"
+    r"|只(?:需?回答|要)"
+)
 SMALL_TALK = _pattern(
     r"(?:how are you|who are you|what (?:can|do) you|what(?:'s| is) (?:your|my) name"
     r"|(?:did|have) you)\b|你好|你是谁"

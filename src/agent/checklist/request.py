@@ -12,7 +12,7 @@ from agent.checklist.names import names, without_names
 from agent.checklist.quantities import quantities
 from agent.checklist.steps import TOOLS, Kind, Request, Step
 from agent.protocol.toolspec import ToolSpec
-from agent.words import ADDRESS, addresses, terms
+from agent.words import ADDRESS, addresses, sentences, terms
 
 _MAX_CLAUSES = 40
 
@@ -20,6 +20,9 @@ _MAX_CLAUSES = 40
 def read_request(text: str, earlier: str = "", actions: Sequence[ToolSpec] = ()) -> Request:
     """`earlier` is what the user wrote before; `actions` are their tools with side effects."""
     reader = _Reader(Request(text), earlier)
+    *before, last = sentences(text[-300:]) or [""]
+    if before and lexicon.WANTS_BREVITY.match(last):
+        reader.request.brevity, text = last, text.rstrip().removesuffix(last)
     for clause in clauses(text)[:_MAX_CLAUSES]:
         reader.read(clause, actions)
     reader.address_mails()

@@ -37,5 +37,7 @@ class Request:
     """Addresses that must get no mail."""
     forbids_mail: bool = False
     """No address may, except those that a step names."""
+    brevity: str = ""
+    """The sentence that asks for a bare answer, if one does."""
     given: list[str] = field(default_factory=list)
     """What the request states, as against what it asks."""

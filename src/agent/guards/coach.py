@@ -17,6 +17,7 @@ from agent.checklist.findings import Findings, findings, is_answered, is_grounde
 from agent.checklist.names import names, without_names
 from agent.checklist.progress import Progress
 from agent.checklist.quantities import Quantity, quantities
+from agent.checklist.short_answers import short_answers
 from agent.checklist.steps import Step
 from agent.checklist.sums import candidates
 from agent.guards.objection import Objection
@@ -123,6 +124,8 @@ def objections(
 def checked(answer: str, progress: Progress) -> str:
     """The answer, or the findings themselves where it leaves them out or adds to them."""
     found, request = findings(progress), progress.request
+    if request.brevity and is_grounded(answer, progress):
+        return answer
     writes = [s.text for s in request.steps if s.kind == "write" and progress.applies(s)]
     is_summary = any(map(lexicon.SUMMARISES.search, writes))
     if not found.text:
@@ -256,8 +259,15 @@ def _conclusion(progress: Progress, tools: Mapping[str, ToolSpec], stalled: str)
         return Advice(report="\n\n".join(filter(None, [*unsaid, *bodies, stalled, receipt])))
     if stalled:
         return Advice(report=stalled)
+    brevity = progress.request.brevity
     if steps and (name := winner(steps[0].text, found.facts)) and not found.result:
-        return Advice(report=f"{name}. {found.text}")
+        return Advice(report=name if brevity else f"{name}. {found.text}")
+    if brevity and found.text:
+        question = progress.request.text.rstrip().removesuffix(brevity).strip()
+        seen = " ".join(progress.evidence(s).text for s in steps if s.kind == "find")
+        choices = [found.value] if found.result else short_answers(question, seen)
+        answer = _one_of(choices) if choices else _text(200)
+        return Advice(say.answer(f"{question} {brevity}"), step_schema([], answer, None))
     sends = [step for step in steps if step.kind == "send"]
     writes = [step for step in steps if step.kind == "write" and progress.applies(step)]
     if found.text and not writes and (sends or progress.chinese):
