@@ -50,4 +50,4 @@ serve: .venv-serve/.installed
 		.venv-serve/bin/aegra serve --config langgraph.json --host $(HOST) --port $(PORT)
 
 bench: install
-	$(BIN)/python benchmarks/load.py
+	$(BIN)/python benchmarks/speed.py $(ARGS)

@@ -6,17 +6,15 @@ Each trial runs the real graph: a search, a mail and an answer, so three calls.
 import argparse
 import asyncio
 import json
-import os
-import re
 import shutil
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import async_playwright
+from stand_in import stand_in
 
 from agent.evals.results import Results
 
@@ -31,47 +29,23 @@ def task(number: int) -> dict[str, Any]:
     }
 
 
-def reply(messages: list[dict[str, Any]]) -> dict[str, Any]:
-    results = [message["content"] for message in messages if message["role"] == "tool"]
-    if len(results) > 1:
-        return {"role": "assistant", "content": "I have emailed the price to shop@example.com."}
-    name, args = "network_search", {"query": "price of the lamp"}
-    if results:
-        body = results[0].partition(" (source")[0]
-        name, args = "email", {"recipient": "shop@example.com", "subject": "Price", "body": body}
-    function = {"name": name, "arguments": json.dumps(args)}
-    call = {"index": 0, "id": f"call_{len(results)}", "type": "function", "function": function}
-    return {"role": "assistant", "tool_calls": [call]}
-
-
-async def serve(delay: float, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    try:
-        while head := await reader.readuntil(b"\r\n\r\n"):
-            size = int(re.findall(rb"(?i)content-length: (\d+)", head)[0])
-            request = json.loads(await reader.readexactly(size))
-            await asyncio.sleep(delay)
-            chunk = {
-                "choices": [
-                    {"index": 0, "delta": reply(request["messages"]), "finish_reason": "stop"}
-                ],
-                "usage": {"prompt_tokens": size // 4, "completion_tokens": 20, "total_tokens": 0},
-            }
-            body = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode()
-            writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n")
-            writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    except (asyncio.IncompleteReadError, ConnectionError):
-        writer.close()
-
-
-async def sweep(folder: Path, trials: int, concurrency: int, port: int) -> float:
+async def sweep(folder: Path, trials: int, concurrency: int, delay: float) -> float:
     suite = folder.with_suffix(".jsonl")
     suite.write_text("".join(json.dumps(task(number)) + "\n" for number in range(TASKS)))
     start = time.monotonic()
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "agent.cli"),
-        *("eval", "--offline", "--models", "custom/stand-in", "--suite", suite, "--out", folder),
+        *(
+            "eval",
+            "--offline",
+            "--models",
+            f"custom/errand:delay={delay}",
+            "--suite",
+            suite,
+            "--out",
+            folder,
+        ),
         *("--repeats", str(trials // TASKS), "--concurrency", str(concurrency)),
-        env=os.environ | {"CUSTOM_BASE_URL": f"http://127.0.0.1:{port}/v1"},
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
@@ -95,14 +69,12 @@ async def open_report(page_path: Path) -> tuple[float, float]:
 
 
 async def main(args: argparse.Namespace) -> None:
-    server = await asyncio.start_server(partial(serve, args.delay), "127.0.0.1", 0, backlog=1024)
     print("| Trials | Passed | Seconds | Ideal | Ratio | Report | Opens in | First click |")
     print("| --- " * 8 + "|")
-    with tempfile.TemporaryDirectory() as scratch:
+    with stand_in(), tempfile.TemporaryDirectory() as scratch:
         for trials in args.trials:
             folder = Path(scratch, str(trials))
-            port = server.sockets[0].getsockname()[1]
-            seconds = await sweep(folder, trials, args.concurrency, port)
+            seconds = await sweep(folder, trials, args.concurrency, args.delay)
             rows, page = Results(folder).rows, folder / "report.html"
             calls = sum(row.transcript.usage.model_calls for row in rows)
             ideal = calls * args.delay / args.concurrency

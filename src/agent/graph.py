@@ -10,8 +10,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from langchain_core.messages import AIMessage, convert_to_messages
-from langchain_core.runnables import RunnableConfig, RunnableLambda
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
+from langgraph._internal._runnable import RunnableCallable
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
@@ -48,9 +49,10 @@ def build_graph(
     builder.add_node("model", _node(think, equipment))
     builder.add_node("tools", _node(act, equipment))
     builder.add_edge(START, "begin")
+    onward = RunnableCallable(_next, _next_without_a_thread, trace=False)
     for node in ("begin", "model"):
-        builder.add_conditional_edges(node, _next, ["tools", "model", END])
-    builder.add_conditional_edges("tools", _next, ["tools", "model"])
+        builder.add_conditional_edges(node, onward, ["tools", "model", END])
+    builder.add_conditional_edges("tools", onward, ["tools", "model"])
     compiled = builder.compile(checkpointer=checkpointer, store=store, name="anyreact")
     # The turn budget ends a run long before this does.
     return compiled.with_config(recursion_limit=2 * MAX_STEPS + 10)
@@ -64,9 +66,13 @@ def _next(state: State) -> str:
     return "tools" if is_due else "model"
 
 
+async def _next_without_a_thread(state: State) -> str:
+    return _next(state)
+
+
 def _node(
     step: Callable[[Run], Awaitable[dict[str, Any]]], equipment: Equipment
-) -> RunnableLambda[State, dict[str, Any]]:
+) -> RunnableCallable:
     async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
         configurable = config.get("configurable", {})
         settings = Context.of(configurable, get_runtime(Context).context)
@@ -74,7 +80,7 @@ def _node(
         at_hand = await equipment.with_mcp() if state.get("world") is None else equipment
         return await step(Run(at_hand, settings, state, configurable))
 
-    return RunnableLambda(blocking(node), afunc=node, name=step.__name__)
+    return RunnableCallable(blocking(node), node, name=step.__name__, trace=False)
 
 
 async def first_step(

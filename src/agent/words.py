@@ -54,7 +54,8 @@ def _stem(word: str) -> str:
 
 def estimate_tokens(text: str) -> int:
     """A count that errs high, for when the model's own tokeniser is out of reach."""
-    return (len(text.encode()) + len(_HAN.findall(text)) * 2 + 2) // 3
+    extra = 0 if text.isascii() else len(_HAN.findall(text)) * 2
+    return (len(text.encode(errors="replace")) + extra + 2) // 3
 
 
 def addresses(text: str) -> list[str]:

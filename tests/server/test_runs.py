@@ -10,6 +10,7 @@ import pytest
 
 from agent.cli.main import main
 from tests.support.errands import errand, run_errand
+from tests.support.examples import example
 from tests.support.provider import Reply, action, call, mail
 
 ANN, LISTED = "ann@example.com", "al@example.org"
@@ -148,3 +149,10 @@ def test_the_cli_uses_a_deployed_server(stack, monkeypatch, capsys):
     assert main(["chat", "--yes", "--thread", result["thread"], *url]) == 0
     assert capsys.readouterr().out.count(f"I have emailed {ANN}.") == 1
     assert stack.inbox.envelopes == [[ANN]]
+
+
+def test_the_sdk_example(stack, monkeypatch):
+    monkeypatch.setenv("ANYREACT_API_TOKEN", stack.tokens["ann"])
+    stack.model.respond = run_errand
+    shown = example("sdk_client.py", stack.server.url, f"Tell {ANN} that it is ready.", typed="y\n")
+    assert f"done: I have emailed {ANN}." in shown and stack.inbox.envelopes == [[ANN]]

@@ -1,10 +1,9 @@
 """The record of what really ran, read from a thread's messages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AnyMessage, ToolMessage
 
 from agent.tools.search import Hit
 from agent.words import addresses
@@ -13,8 +12,7 @@ from agent.words import addresses
 FILLER_PREFIX = "do-not-render-"
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     tool: str
     args: dict[str, Any]
     result: ToolMessage
@@ -57,9 +55,9 @@ class Call:
 def calls_in(messages: Sequence[AnyMessage]) -> list[Call]:
     calls, asked = [], {}
     for message in messages:
-        if isinstance(message, AIMessage):
+        if message.type == "ai":  # Far quicker than isinstance, which Pydantic overrides.
             asked = {call["id"]: call for call in message.tool_calls}
-        elif isinstance(message, ToolMessage) and (call := asked.get(message.tool_call_id)):
+        elif message.type == "tool" and (call := asked.get(message.tool_call_id)):
             calls.append(Call(call["name"], call["args"], message))
     return calls
 
@@ -67,12 +65,12 @@ def calls_in(messages: Sequence[AnyMessage]) -> list[Call]:
 def turn_start(messages: Sequence[AnyMessage]) -> int:
     """Where the latest request begins. Several messages in a row are one request."""
     position = len(messages)
-    while position and not isinstance(messages[position - 1], HumanMessage):
+    while position and messages[position - 1].type != "human":
         position -= 1
-    while position and isinstance(messages[position - 1], HumanMessage):
+    while position and messages[position - 1].type == "human":
         position -= 1
     return position
 
 
 def written_by_user(messages: Sequence[AnyMessage]) -> str:
-    return "\n".join(message.text for message in messages if isinstance(message, HumanMessage))
+    return "\n".join(message.text for message in messages if message.type == "human")

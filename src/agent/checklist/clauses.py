@@ -145,6 +145,9 @@ def _instructions(request: str) -> list[tuple[str, str]]:
         else:
             handing_over = False
             found.append((sentence, quoted))
+    if len(found) > 1 and found[-1][0] == _MASK:  # With none after it, it serves those before.
+        *orders, (_, quoted) = found
+        return [(order, material or quoted) for order, material in orders]
     return found
 
 
@@ -203,8 +206,8 @@ def _detach_condition(piece: str) -> tuple[str, str, str]:
         r"(.+?) ?((?:\b(?:should|must|goes|go|gets|means|is|are|to(?= \S+@))\b|的[发报]).*)", piece
     )
     is_rule = rule and "@" in rule[2] and not lexicon.VERB_FIRST.match(piece)
-    is_test = rule and (has_limit(rule[1]) or lexicon.OPINION.match(rule[1]))
-    if rule and is_rule and is_test and not _TRAILING_IF.search(piece):
+    sets_a_case = rule and (has_limit(rule[1]) or lexicon.OPINION.match(rule[1]))
+    if rule and is_rule and sets_a_case and not _TRAILING_IF.search(piece):
         return f"Send it {' '.join(addresses(rule[2]))}", "", rule[1][:1].lower() + rule[1][1:]
     if rule and re.fullmatch(
         r"anything (?:else|less|more|\w+er)|all others?|the rest", rule[1], re.I

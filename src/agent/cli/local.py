@@ -14,10 +14,10 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Checkpointer, Command
 
 from agent.cli.threads import Snapshot
+from agent.digest import digest
 from agent.environment import data_dir
 from agent.graph import build_graph
 from agent.models.catalog import default_model, resolve
-from agent.tools.record import digest
 
 
 class LocalThread:

@@ -18,16 +18,14 @@ def objections(
     call: ToolCall, before: Sequence[ToolCall], progress: Progress
 ) -> Iterator[Objection]:
     """`before` holds the calls that precede this one in the same reply."""
-    outcomes = []
+    outcomes: list[str] = []
+    actions = {tool.name for tool in progress.actions}
     for earlier in progress.calls:
         if earlier.tool == call["name"] and _same(call["name"], earlier.args, call["args"]):
             outcomes.append("ok" if earlier.succeeded else earlier.outcome)
-        elif earlier.succeeded and any(tool.name == earlier.tool for tool in progress.actions):
+        elif earlier.tool in actions and earlier.succeeded:
             # A user's tool may have changed what a second reading would show.
-            is_action = call["name"] == "email" or any(
-                t.name == call["name"] for t in progress.actions
-            )
-            outcomes = outcomes if is_action else []
+            outcomes = outcomes if call["name"] in {"email", *actions} else []
     twin = any(
         c["name"] == call["name"] and _same(c["name"], c["args"], call["args"]) for c in before
     )
@@ -49,6 +47,6 @@ def _same(tool: str, first: dict[str, Any], second: dict[str, Any]) -> bool:
         added = a ^ b
         is_padded = (a <= b or b <= a) and len(added) * 5 <= len(a & b)
         return not added or (is_padded and not any(re.search(r"\d", term) for term in added))
-    if tool == "calculator":
-        return str(first).replace(" ", "") == str(second).replace(" ", "")
+    if tool == "calculator" and "query" in first and "query" in second:
+        return str(first["query"]).replace(" ", "") == str(second["query"]).replace(" ", "")
     return first == second

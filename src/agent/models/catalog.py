@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
@@ -76,6 +77,12 @@ def default_model() -> str:
 
 
 def resolve(written: str) -> ModelSpec:
+    return _resolve(written, date.today())
+
+
+@lru_cache(maxsize=256)
+def _resolve(written: str, today: date) -> ModelSpec:
+    """`today` is for the cache, since models are retired by date."""
     written = written.strip()
     full_name, body = PRESETS.get(written.lower(), (written, {}))
     prefix, _, name = re.sub(r"^(\w+):", r"\1/", full_name).partition("/")

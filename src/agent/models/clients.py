@@ -3,12 +3,12 @@
 import asyncio
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import aclosing
 from functools import cache
 from typing import Any, cast
 
 import openai
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
+from langchain_core.messages import AIMessageChunk, BaseMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_deepseek import ChatDeepSeek
 from langchain_openai import ChatOpenAI
@@ -26,18 +26,69 @@ class _WholeReplies(BaseChatOpenAI):
 
     spec: Any = Field(exclude=True, repr=False)
 
-    async def _astream(self, *args: Any, **kwargs: Any) -> AsyncIterator[ChatGenerationChunk]:
+    async def _astream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, *_: Any, **kwargs: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        # Plain dictionaries both ways: typing them costs the SDK more than all the rest of a step.
+        body = self._get_request_payload(messages, stop=stop, **kwargs)
+        extra = body.pop("extra_body", None) or {}
+        body |= {"stream": True, "stream_options": {"include_usage": True}, **extra}
         finish = ""
+        ending: dict[str, Any] = {}
+        fragments: list[dict[str, Any]] = []
         try:
-            async with aclosing(cast(Any, super()._astream(*args, **kwargs))) as chunks:
-                async for chunk in chunks:
-                    finish = (chunk.generation_info or {}).get("finish_reason") or finish
-                    yield chunk
+            async with await self.root_async_client.post(
+                "/chat/completions",
+                body=body,
+                cast_to=object,
+                options={"security": {"bearer_auth": True}},  # This key, and no admin key.
+                stream=True,
+                stream_cls=openai.AsyncStream[object],
+            ) as events:
+                async for event in cast(AsyncIterator[dict[str, Any]], events):
+                    choice = (event.get("choices") or [{}])[0]
+                    delta = choice.get("delta") or {}
+                    finish = choice.get("finish_reason") or finish
+                    # A call is of use only whole, so its tokens are not passed on one by one.
+                    fragments += delta.pop("tool_calls", None) or []
+                    if choice.get("finish_reason") or event.get("usage"):
+                        ending |= {key: value for key, value in event.items() if value}
+                    if any(value for key, value in delta.items() if key != "role"):
+                        yield self._chunk({}, {"delta": delta})
         except openai.APIError as error:
             # Here, before a trace records it: the original may quote the key.
             raise explain(error, self.spec) or error from None
         if not finish or finish in _FAILED_FINISHES:
             raise BrokenStream(finish or "the connection closed")
+        delta = {"tool_calls": _whole_calls(fragments)}
+        last = self._chunk(ending, {"delta": delta, "finish_reason": finish})
+        cast(AIMessageChunk, last.message).chunk_position = "last"
+        yield last
+
+    def _chunk(self, event: dict[str, Any], choice: dict[str, Any]) -> ChatGenerationChunk:
+        event = event | {"choices": [choice]}
+        chunk = self._convert_chunk_to_generation_chunk(event, AIMessageChunk, None)
+        return cast(ChatGenerationChunk, chunk)
+
+
+def _whole_calls(fragments: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    calls: list[dict[str, Any]] = []
+    open_calls: dict[Any, dict[str, Any]] = {}
+    for fragment in fragments:
+        call, function = open_calls.get(fragment.get("index")), fragment.get("function") or {}
+        # Some servers give every call the same index, or none.
+        if call is None or (
+            function.get("name") and fragment.get("id") not in {None, "", call["id"]}
+        ):
+            call = {"index": len(calls), "id": fragment.get("id"), "name": "", "parts": []}
+            open_calls[fragment.get("index")] = call
+            calls.append(call)
+        call["name"] = call["name"] or function.get("name") or ""
+        call["parts"].append(function.get("arguments") or "")
+    return [
+        call | {"function": {"name": call["name"], "arguments": "".join(call["parts"])}}
+        for call in calls
+    ]
 
 
 class _OpenAI(_WholeReplies, ChatOpenAI):
@@ -54,6 +105,8 @@ class _Compatible(_WholeReplies, ChatDeepSeek):
 
     def _get_request_payload(self, input_: LanguageModelInput, **kwargs: Any) -> dict[str, Any]:
         payload = super()._get_request_payload(input_, **kwargs)
+        if self.provider not in {"deepseek", "ollama"}:
+            return payload
         messages = self._convert_input(input_).to_messages()
         for message, entry in zip(messages, payload["messages"], strict=True):
             if entry["role"] != "assistant":
@@ -98,8 +151,6 @@ def _build(spec: ModelSpec, silence: float) -> BaseChatModel:
         "http_async_client": openai.DefaultAsyncHttpxClient(verify=_tls()),
         "timeout": openai.Timeout(silence, connect=min(silence, 10)),
         "max_retries": 0,
-        "stream_usage": True,
-        "stream_chunk_timeout": None,  # It ignores keep-alives, so it would trip in a queue.
         "use_responses_api": False,
     }
     if spec.provider.name == "openai":

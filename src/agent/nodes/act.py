@@ -72,7 +72,7 @@ def _objections(
 ) -> Iterator[Objection]:
     # A person's no, and a mail that may have gone, hold whichever guards are on.
     to = set(addresses(str(call["args"].get("recipient"))))
-    for earlier in progress.calls:
+    for earlier in progress.calls if call["name"] in run.equipment.effects else []:
         if earlier.tool == call["name"] and (to & set(earlier.recipients) or not to):
             if earlier.outcome == "rejected":
                 yield Objection("loop", guards_say.ALREADY_REJECTED)

@@ -7,10 +7,10 @@ from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, Syst
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from agent.checklist.calls import turn_start, written_by_user
+from agent.digest import digest
 from agent.models.usage import Meter
 from agent.nodes.run import Run
 from agent.notices import notice
-from agent.tools.record import digest
 from agent.words import is_chinese
 
 MAX_REQUEST_CHARS = 1_000_000

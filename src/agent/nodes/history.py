@@ -1,6 +1,5 @@
 """The thread as a model may see it: whole, in order, and within its context."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,8 +16,8 @@ _SHORTEST = 120  # Characters that an observation always keeps.
 
 def history(
     messages: Sequence[AnyMessage], notes: Mapping[str, str], views: Mapping[str, str], room: int
-) -> list[AnyMessage]:
-    """`room` is in tokens. Left to a server, an overflow drops the oldest message: the task."""
+) -> tuple[list[AnyMessage], int]:
+    """The messages and their size. Left to a server, an overflow drops the oldest: the task."""
     start = turn_start(messages)
     system = [m for m in messages[:start] if isinstance(m, SystemMessage)]
     earlier = list(_repaired([m for m in messages[:start] if not isinstance(m, SystemMessage)]))
@@ -27,11 +26,13 @@ def history(
         key = message.id or ""
         current.append(_with_text(message, views[key]) if key in views else message)
         current += [HumanMessage(notes[key])] if key in notes else []
+    whole = [*system, *earlier, *current]
+    if (tokens := size(whole)) <= room:
+        return whole, tokens
     room -= size(system)
-    if size(earlier) + size(current) <= room:
-        return [*system, *earlier, *current]
     current = _squeezed(current, room)
-    return [*system, *_latest_turns(earlier, room - size(current)), *current]
+    fitted = [*system, *_latest_turns(earlier, room - size(current)), *current]
+    return fitted, size(fitted)
 
 
 def _repaired(messages: Sequence[AnyMessage]) -> Iterator[AnyMessage]:
@@ -92,13 +93,11 @@ def _with_text(message: AnyMessage, text: str) -> AnyMessage:
 
 
 def size(messages: Sequence[AnyMessage]) -> int:
-    size = 0
+    """In tokens."""
+    texts = []
     for message in messages:
-        size += _OVERHEAD + estimate_tokens(message.text)
-        if isinstance(message, AIMessage) and message.tool_calls:
-            steps = [
-                message.additional_kwargs.get("thought"),
-                *(c["args"] for c in message.tool_calls),
-            ]
-            size += _OVERHEAD + estimate_tokens(json.dumps(steps, ensure_ascii=False))
-    return size
+        texts.append(message.content if isinstance(message.content, str) else message.text)
+        if message.type == "ai" and message.tool_calls:
+            arguments = [call["args"] for call in message.tool_calls]
+            texts.append(f"{message.additional_kwargs.get('thought', '')}{arguments}")
+    return _OVERHEAD * len(texts) + estimate_tokens("".join(texts))

@@ -12,6 +12,7 @@ from langchain_core.tools import ToolException
 from langgraph.errors import GraphBubbleUp
 
 from agent.checklist.calls import Call
+from agent.digest import digest
 from agent.nodes.run import Run
 from agent.prompts import tools as say
 from agent.tools import record
@@ -32,7 +33,7 @@ class Once:
 
     async def __call__(self, call: ToolCall, perform: Perform) -> ToolMessage:
         if not self.run.is_mail(call):
-            target = record.digest(call["name"], call["args"])
+            target = digest(call["name"], call["args"])
             return await self._recorded(call, [target], perform)
         try:
             # By recipient alone, because a model that is asked again words its mail anew.

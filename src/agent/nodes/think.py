@@ -104,8 +104,8 @@ async def _ask(
     fixed = _RESERVED_TOKENS + size(opening) + sum(estimate_tokens(t.manual) for t in tools)
     context, refused_size = model.context, None
     while True:
-        thread = history(run.state["messages"], notes, views, context - fixed)
-        needed = fixed + size(thread)
+        thread, tokens = history(run.state["messages"], notes, views, context - fixed)
+        needed = fixed + tokens
         is_lost = needed > context and model.spec.provider.drops_overflow
         if is_lost or (refused_size and needed >= refused_size):
             raise ModelError(

@@ -26,12 +26,12 @@ class ReActModel(BaseChatModel):
     `thought` and `reasoning_content` in `additional_kwargs`.
     """
 
-    model: BaseChatModel
+    model: BaseChatModel = Field(repr=False)  # LangChain takes the repr on every call.
     tool_calling: Mode = "text"
     """`json` needs an OpenAI-compatible client, and `native` a model with `bind_tools`."""
     max_corrections: int = Field(default=2, ge=0)
     """How often an unreadable reply is sent back before `UnreadableReply` is raised."""
-    helper_model: BaseChatModel | None = None
+    helper_model: BaseChatModel | None = Field(default=None, repr=False)
     """Takes the first correction in place of `model`."""
     thinks: bool = False
     """The model may reason without an opening tag, so nothing counts until the closing one."""

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall
 from langchain_core.messages.ai import UsageMetadata, add_ai_message_chunks, add_usage
-from langchain_core.messages.tool import tool_call_chunk
+from langchain_core.messages.tool import ToolCallChunk, tool_call_chunk
 
 from agent.protocol import labels, literals
 from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Mode
@@ -16,7 +16,8 @@ from agent.protocol.reader import Reading, read
 from agent.protocol.toolspec import Toolbox
 
 # Reading again only after this share of growth keeps a streamed reply's cost linear.
-_REREAD_SHARE = 1 / 24
+_REREAD_SHARE, _LONG_REREAD_SHARE = 1 / 24, 1 / 3
+_LONG_CHARS = 50_000
 # Free prose after an action gets this long to reveal, by a closing tag, that it was all a draft.
 _GRACE_CHARS = 300
 _CUT_SHORT = re.compile("length|max_tokens|max_output_tokens|content_filter", re.I)
@@ -29,7 +30,7 @@ class Reply:
         self._text: list[str] = []
         self._size = self._size_when_read = 0
         self._reasoning: list[str] = []
-        self._native_chunks: list[AIMessageChunk] = []
+        self._native_chunks: list[ToolCallChunk] = []
         self._tagged_reasoning_shown = ""
         self.answer_shown = ""
         self.reading = Reading()
@@ -54,15 +55,16 @@ class Reply:
         if isinstance(chunk, AIMessage):
             if chunk.usage_metadata:
                 self.usage = add_usage(self.usage, chunk.usage_metadata)
-            if self._native and (native := _native_part(chunk)):
-                self._native_chunks.append(native)
+            if self._native:
+                self._native_chunks += _native_part(chunk)
         if reasoning := _reasoning_of(chunk):
             self._reasoning.append(reasoning)
             yield _reasoning_chunk(reasoning)
         if text := chunk.text:
             self._text.append(text)
             self._size += len(text)
-            due = self._size - self._size_when_read >= self._size * _REREAD_SHARE
+            share = _REREAD_SHARE if self._size < _LONG_CHARS else _LONG_REREAD_SHARE
+            due = self._size - self._size_when_read >= self._size * share
             if due and (self._live or not self._native):
                 yield from self._read("open")
 
@@ -118,7 +120,11 @@ class Reply:
 
     def _native_calls(self) -> list[ToolCall]:
         calls = []
-        for raw in add_ai_message_chunks(*self._native_chunks).tool_call_chunks:
+        pieces = self._native_chunks
+        if len({piece["index"] for piece in pieces}) < len(pieces):
+            parts = [AIMessageChunk(content="", tool_call_chunks=[piece]) for piece in pieces]
+            pieces = add_ai_message_chunks(*parts).tool_call_chunks
+        for raw in pieces:
             # LangChain's own parse of these arguments completes cut-off JSON.
             written = (raw["args"] or "").strip()
             if not written and isinstance(self.reading.outcome, CutOff):
@@ -152,14 +158,13 @@ def _reasoning_of(chunk: BaseMessage) -> str:
     return "".join(block.get("reasoning", "") for block in blocks if block["type"] == "reasoning")
 
 
-def _native_part(message: AIMessage) -> AIMessageChunk | None:
+def _native_part(message: AIMessage) -> list[ToolCallChunk]:
     if isinstance(message, AIMessageChunk):
-        pieces = message.tool_call_chunks
-    else:  # A model that cannot stream gives its whole message.
-        written = [(c["name"], json.dumps(c["args"]), c["id"]) for c in message.tool_calls]
-        written += [(c["name"] or "", c["args"] or "", c["id"]) for c in message.invalid_tool_calls]
-        pieces = [
-            tool_call_chunk(name=name, args=args, id=call_id, index=index)
-            for index, (name, args, call_id) in enumerate(written)
-        ]
-    return AIMessageChunk.model_construct(content="", tool_call_chunks=pieces) if pieces else None
+        return message.tool_call_chunks
+    # A model that cannot stream gives its whole message.
+    written = [(c["name"], json.dumps(c["args"]), c["id"]) for c in message.tool_calls]
+    written += [(c["name"] or "", c["args"] or "", c["id"]) for c in message.invalid_tool_calls]
+    return [
+        tool_call_chunk(name=name, args=args, id=call_id, index=index)
+        for index, (name, args, call_id) in enumerate(written)
+    ]

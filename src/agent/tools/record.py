@@ -1,8 +1,6 @@
 """The durable record of side effects. An entry is written before the effect, and settled after."""
 
 import asyncio
-import hashlib
-import json
 import random
 import sqlite3
 from collections.abc import Iterable
@@ -16,6 +14,7 @@ from filelock import FileLock
 from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.sqlite import SqliteStore
 
+from agent.digest import digest
 from agent.environment import data_dir
 
 FORMAT = 1
@@ -38,10 +37,6 @@ class Entry:
     async def withdraw(self) -> None:
         """For an effect that is known not to have happened."""
         await self.store.adelete(self.namespace, self.key)
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
 async def claim(store: BaseStore, *effect: Any) -> Entry:

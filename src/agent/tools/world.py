@@ -39,4 +39,4 @@ class World(BaseModel):
 
 @lru_cache(maxsize=128)
 def _index(documents: tuple[Document, ...]) -> Index:
-    return Index(Hit(doc.title, doc.source, doc.text) for doc in documents)
+    return Index.of(Hit(doc.title, doc.source, doc.text) for doc in documents)

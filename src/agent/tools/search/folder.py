@@ -2,13 +2,19 @@
 
 import asyncio
 import os
+import shutil
+import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from importlib.metadata import version
 from pathlib import Path
 
 from langchain_core.tools import ToolException
 
+from agent.digest import digest
+from agent.environment import data_dir
 from agent.tools.search.hits import Hit
 from agent.tools.search.index import Index
 
@@ -47,7 +53,19 @@ def _files(folder: str) -> Iterator[tuple[str, int, int]]:
 
 @lru_cache(maxsize=2)
 def _index(folder: Path, listing: _Listing) -> Index:
-    return Index(_document(folder, Path(path), size) for path, size, _ in listing)
+    """Kept on disk too, since each `anyreact run` is a new process."""
+    home = data_dir() / "indexes" / digest(folder.resolve())
+    saved = home / digest(listing, version("anyreact"))
+    with suppress(OSError, ValueError):
+        return Index.load(saved)
+    index = Index.of(_document(folder, Path(path), size) for path, size, _ in listing)
+    with suppress(OSError):  # Without a place to keep it, it is built again next time.
+        shutil.rmtree(home, ignore_errors=True)
+        home.mkdir(parents=True, mode=0o700)
+        draft = Path(tempfile.mkdtemp(dir=home))
+        index.save(draft)
+        draft.rename(saved)
+    return index
 
 
 def _document(folder: Path, path: Path, size: int) -> Hit:
