@@ -1,6 +1,7 @@
 """How the CLI and the lab reach a deployed server."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from agent.environment import env
 
@@ -12,4 +13,5 @@ def connection(url: str) -> dict[str, Any]:
     token = env("ANYREACT_API_TOKEN")
     headers = {"Authorization": f"Bearer {token}"} if token else None
     # Left to itself, the SDK would hand LANGSMITH_API_KEY to whichever server this is.
-    return {"url": url, "headers": headers, "api_key": None}
+    is_langsmiths = (urlsplit(url).hostname or "").endswith(".langgraph.app")
+    return {"url": url, "headers": headers} | ({} if is_langsmiths else {"api_key": None})

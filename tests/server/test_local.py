@@ -4,6 +4,7 @@ import httpx
 import pytest
 from langgraph_sdk import get_sync_client
 
+from agent.connection import connection
 from tests.support import servers
 from tests.support.errands import errand, run_errand
 from tests.support.provider import Provider
@@ -59,6 +60,15 @@ def test_studio_works_and_no_other_page_does(local):
     assert not inbox.mails
     assert studio.runs.wait(thread, "agent", command=APPROVE)["status"] == "done"
     assert inbox.envelopes == [["ann@example.com"]]
+
+
+def test_a_langsmith_key_goes_to_no_other_host(monkeypatch):
+    monkeypatch.setenv("LANGSMITH_API_KEY", "lsv2-key")
+    for url, expected in {
+        "https://a.us.langgraph.app": "lsv2-key",
+        "https://example.com": None,
+    }.items():
+        assert get_sync_client(**connection(url)).http.client.headers.get("x-api-key") == expected
 
 
 def test_no_client_starts_a_download(local):
