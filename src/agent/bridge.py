@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from functools import cache, wraps
+from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -33,3 +34,26 @@ def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
             future.cancel()  # Ctrl-C must stop the work too.
 
     return call
+
+
+def iterate(items: AsyncIterator[T]) -> Iterator[T]:
+    """Leaving early, as on Ctrl-C, cancels the work and waits for it to tidy up."""
+    queue: SimpleQueue[tuple[T] | None] = SimpleQueue()
+    ended = threading.Event()
+
+    async def pump() -> None:
+        try:
+            async for item in items:
+                queue.put((item,))
+        finally:
+            queue.put(None)
+            ended.set()
+
+    future = asyncio.run_coroutine_threadsafe(pump(), _loop())
+    try:
+        while box := queue.get():
+            yield box[0]
+        future.result()
+    finally:
+        future.cancel()
+        ended.wait(timeout=10)

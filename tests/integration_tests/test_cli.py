@@ -2,6 +2,7 @@ import io
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 
@@ -112,3 +113,19 @@ def test_a_dotenv_from_windows_is_read(provider, tmp_path):
     }
     subprocess.run([*COMMAND, "run", "Hi"], cwd=tmp_path, env=env, check=True, capture_output=True)
     assert provider.requests[0]["model"] == "from-file"
+
+
+def test_ctrl_c_hangs_up_on_the_model(provider):
+    provider.script(Reply("word " * 200, pause=0.2))
+    with subprocess.Popen(
+        [*COMMAND, "run", "Hi"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.stdout.read(len("Answer    word"))
+        process.send_signal(signal.SIGINT)
+        complaint = process.communicate()[1]
+    assert (process.returncode, complaint.strip()) == (130, b"anyreact: interrupted.")
+    assert provider.hung_up.wait(10)

@@ -1,18 +1,20 @@
 """A thread that runs in this process, and is kept in SQLite."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import aiosqlite
 from filelock import FileLock, Timeout
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Checkpointer, Command
 
+from agent.bridge import blocking, iterate
 from agent.cli.threads import Snapshot
 from agent.digest import digest
 from agent.environment import data_dir
@@ -31,14 +33,19 @@ class LocalThread:
         start: Any = (
             {"messages": [HumanMessage(given)]} if isinstance(given, str) else Command(resume=given)
         )
-        events: Any = self.graph.stream(
+        # The sync form would sit out a model's reply before it heeded Ctrl-C.
+        events: Any = self.graph.astream(
             start, self.config, context=self.settings, stream_mode=modes, durability="sync"
         )
-        yield from events
+        yield from iterate(events)
 
     def snapshot(self) -> Snapshot:
         state = self.graph.get_state(self.config)
         return Snapshot(state.values, state.interrupts[0].value if state.interrupts else None)
+
+
+async def _connect(path: Path) -> AsyncSqliteSaver:
+    return AsyncSqliteSaver(await aiosqlite.connect(path, timeout=30))
 
 
 @contextmanager
@@ -52,8 +59,8 @@ def open_thread(
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     path.touch(mode=0o600)
     with ExitStack() as held:
-        database = held.enter_context(closing(sqlite3.connect(path, 30, check_same_thread=False)))
-        saver = SqliteSaver(database)
+        saver = blocking(_connect)(path)
+        held.callback(blocking(saver.conn.close))
         if resume and not name:
             if not (latest := list(saver.list(None, limit=1))):
                 raise ValueError("There is no thread to resume.")

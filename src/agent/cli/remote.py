@@ -87,4 +87,5 @@ def open_thread(
         kind = ValueError if status < 500 else OSError
         raise kind(f"The server gave {status}: {str(error).splitlines()[0]}") from None
     except (httpx.TransportError, httpx.InvalidURL) as error:
-        raise OSError(f"No answer from the server at --url ({type(error).__name__}).") from None
+        reason = type(error).__name__
+        raise OSError(f"The server did not answer ({reason}). Start it, or check --url.") from None

@@ -63,7 +63,8 @@ class ModelSpec:
         """What the operator has yet to do before this model can be called."""
         provider = self.provider
         if provider.name == "embedded":
-            return None if _HAS_RUNTIME else 'install it with pip install ".[embedded]"'
+            advice = 'in a clone, run pip install ".[embedded]", or name another model with --model'
+            return None if _HAS_RUNTIME else advice
         if provider.hosted and not provider.key:
             return f"set {provider.key_variable}"
         if not provider.base_url.startswith(("http://", "https://")):
