@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
-
-from langchain_core.messages import AnyMessage
 
 from agent.environment import env, env_list
 from agent.models.catalog import ModelSpec, default_model, resolve
@@ -44,10 +42,10 @@ def check_model(spec: ModelSpec) -> None:
         )
 
 
-def check_attachments(messages: Sequence[AnyMessage]) -> None:
+def check_attachments(contents: Iterable[Any]) -> None:
     """A model server fetches an attachment's URL from inside the operator's network."""
-    for message in messages:
-        for block in [] if isinstance(message.content, str) else message.content:
-            is_text = isinstance(block, str) or block.get("type") == "text"
-            if not is_text and _LINK.search(json.dumps(block)):
+    for content in contents:
+        for block in content if isinstance(content, list) else []:
+            is_attachment = isinstance(block, dict) and block.get("type") != "text"
+            if is_attachment and _LINK.search(json.dumps(block)):
                 raise Forbidden("An attachment must be sent as data, not as a link.")

@@ -113,10 +113,10 @@ async def test_settings_loosen_no_policy_and_name_no_address(stack, client, ask,
         assert "1874" in stack.model.said() and "4471" not in stack.model.said()
 
         picture = {"type": "image_url", "image_url": {"url": elsewhere.url}}
-        for given in (
-            {"messages": [{"role": "user", "content": [picture]}]},
-            HELLO | {"world": {"documents": []}},
-        ):
+        linked = {"role": "user", "content": [picture]}
+        with refused(403):
+            await ask({"input": {"messages": [linked]}})
+        for given in ({"messages": linked}, HELLO | {"world": {"documents": []}}):
             with pytest.raises(RuntimeError):
                 await ask({"input": given})
         assert len(stack.model.requests) == 2

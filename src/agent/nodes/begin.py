@@ -79,5 +79,4 @@ def _identity(run: Run, unfinished_end: int) -> dict[str, Any]:
         return {"request_key": uuid4().hex, "effects": {}}
     # From its place in the thread, so that it outlasts a rollback or a lost checkpoint.
     previous = messages[progress.start - 1].id if progress.start else None
-    key = digest(run.configurable.get("thread_id"), previous, messages[-1].text)
-    return {"request_key": key, "effects": {}}
+    return {"request_key": digest(previous, messages[-1].text), "effects": {}}

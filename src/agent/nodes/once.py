@@ -70,7 +70,10 @@ class Once:
     async def _claim(self, target: str) -> record.Entry:
         # A thread that was paused before requests had keys has only its message to go by.
         request = self.run.state.get("request_key") or self.run.state["messages"][-1].id
-        return await record.claim(await self.run.store(), request, target, self.counts[target])
+        # A client can edit its thread's state, but not whose thread it is.
+        user = getattr(self.run.configurable.get("langgraph_auth_user"), "identity", None)
+        effect = user, self.run.configurable["thread_id"], request, target, self.counts[target]
+        return await record.claim(await self.run.store(), *effect)
 
 
 async def _settled(call: ToolCall, ours: dict[str, record.Entry], perform: Perform) -> ToolMessage:

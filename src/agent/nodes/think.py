@@ -24,7 +24,7 @@ async def think(run: Run) -> dict[str, Any]:
     steps, progress = run.state.get("steps", 0), run.progress()
     update: dict[str, Any] = {"steps": steps + 1, "proposed_by": run.id}
     if run.is_served:
-        check_attachments(run.state["messages"])
+        check_attachments(message.content for message in run.state["messages"])
     if steps >= run.settings.max_steps:
         return endings.stopped(
             "step_limit", notice("step limit", progress.chinese, steps=steps), progress

@@ -7,7 +7,7 @@ from typing import Any
 from langgraph_sdk import Auth
 
 from agent.context import Context
-from agent.hosting import Forbidden, check_model
+from agent.hosting import Forbidden, check_attachments, check_model
 from agent.models.catalog import resolve
 from agent.server.users import LOCAL, identify
 
@@ -32,7 +32,7 @@ async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType 
         value["namespace"] = namespace if namespace[:2] == home else (*home, *namespace)
         return None
     if is_write:
-        _check_settings(value.get("kwargs") or value.get("payload") or value)
+        _check_request(value.get("kwargs") or value.get("payload") or value)
         if value.get("metadata") is None:
             value["metadata"] = {}
         value["metadata"]["owner"] = user  # In place: LangGraph ignores a replacement.
@@ -46,11 +46,14 @@ async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType 
     return {"owner": user}
 
 
-def _check_settings(request: Mapping[str, Any]) -> None:
+def _check_request(request: Mapping[str, Any]) -> None:
     """Refuses at the door what a server would store, and a run would fail on or ignore."""
     configurable = (request.get("config") or {}).get("configurable") or {}
     context = request.get("context") or {}
     try:
+        match request.get("input"):
+            case {"messages": list(messages)}:
+                check_attachments(m.get("content") for m in messages if isinstance(m, dict))
         for key in {*configurable, *context} - Context.model_fields.keys():
             if close := get_close_matches(key, Context.model_fields, 1, 0.85):
                 raise ValueError(f"Unknown setting {key!r}. Did you mean {close[0]}?")
