@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from agent import build_graph
@@ -202,3 +204,12 @@ def test_a_mail_in_unknown_words_is_put_to_the_helper(provider, sent, ruling, st
     provider.respond = lambda body: ruling if body["model"] == "aide" else "Hallo."
     output = ask(f"Bitte einen Gruß an {ANN} schicken.", helper_model="custom/aide")
     assert (output["status"], sent) == (status, [])
+
+
+def test_a_small_model_that_repeats_itself_is_left_the_mail_and_the_answer(provider):
+    search = json.dumps({"action": "network_search", "action_input": {"query": "Orsa bridge"}})
+    provider.script(search, search, json.dumps({"answer": "412 metres."}))
+    ask(REQUEST, model="custom/tiny-1b", guards=["repeats"])
+    before, after = (str(request["response_format"]) for request in provider.requests[1:])
+    assert "network_search" in before and "network_search" not in after
+    assert "recipient" in after and "answer" in after

@@ -1,7 +1,7 @@
 """The `repeats` guard: a call that has been made is not made again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from langchain_core.messages import ToolCall
@@ -9,6 +9,8 @@ from langchain_core.messages import ToolCall
 from agent.checklist.progress import Progress
 from agent.guards.objection import Objection
 from agent.prompts import guards as say
+from agent.protocol.schema import step_schema
+from agent.protocol.toolspec import Schema, ToolSpec
 from agent.words import terms
 
 _MAX_REPEATS = 4
@@ -33,6 +35,18 @@ def objections(
         yield Objection("loop", say.REPEATED_CALL)
     elif outcomes.count("failed") > 1:
         yield Objection("loop", say.REPEATED_FAILURE)
+
+
+def way_out(progress: Progress, tools: Mapping[str, ToolSpec]) -> Schema | None:
+    """After a repeat, the choices that lead on: an action that is still due, or the answer."""
+    if not progress.calls or progress.calls[-1].details.get("fault") != "loop":
+        return None
+    due = {
+        step.tool
+        for step in progress.request.steps
+        if step.required and progress.state(step) in {"to do", "undecided"}
+    }
+    return step_schema(spec for name, spec in tools.items() if name in due)
 
 
 def is_stuck(progress: Progress) -> bool:

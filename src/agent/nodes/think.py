@@ -67,7 +67,10 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
 
     may_revise = progress.saved or (audited and audit.may_revise(progress))
     withhold = bool(may_revise or (run.is_coached and progress.calls))
-    reply = await _ask(run, notes, views, advice.schema, withhold)
+    schema = advice.schema
+    if not schema and "repeats" in run.settings.guards and run.model.spec.small:
+        schema = repeats.way_out(progress, run.tools)
+    reply = await _ask(run, notes, views, schema, withhold)
     faults = update["absorbed"] = list(reply.response_metadata.get("absorbed", []))
     if reply.tool_calls:
         return update | {"messages": [reply]}
