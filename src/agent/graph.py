@@ -78,7 +78,10 @@ def _node(
         settings = Context.of(configurable, get_runtime(Context).context)
         # Nothing real may be within reach of a closed world.
         at_hand = await equipment.with_mcp() if state.get("world") is None else equipment
-        return await step(Run(at_hand, settings, state, configurable))
+        update = await step(Run(at_hand, settings, state, configurable))
+        # Each write costs time, and a row in a server's database.
+        held: Mapping[str, Any] = state
+        return {key: new for key, new in update.items() if key not in held or held[key] != new}
 
     return RunnableCallable(blocking(node), node, name=step.__name__, trace=False)
 

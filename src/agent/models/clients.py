@@ -1,11 +1,14 @@
 """Chat clients for OpenAI-compatible servers."""
 
 import asyncio
+import json
 import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from functools import cache
 from typing import Any, cast
 
+import httpx2
 import openai
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessageChunk, BaseMessage
@@ -15,9 +18,11 @@ from langchain_openai import ChatOpenAI
 from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import Field
 
+from agent.environment import env
 from agent.models.catalog import ModelSpec
-from agent.models.errors import BrokenStream, explain
+from agent.models.errors import BrokenStream, detail_of, from_response
 
+_OPENAI_HEADERS = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
 _FAILED_FINISHES = ("insufficient_system_resource", "aborted", "error")
 
 
@@ -29,41 +34,47 @@ class _WholeReplies(BaseChatOpenAI):
     async def _astream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, *_: Any, **kwargs: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        # Plain dictionaries both ways: typing them costs the SDK more than all the rest of a step.
         body = self._get_request_payload(messages, stop=stop, **kwargs)
         extra = body.pop("extra_body", None) or {}
         body |= {"stream": True, "stream_options": {"include_usage": True}, **extra}
         finish = ""
         ending: dict[str, Any] = {}
         fragments: list[dict[str, Any]] = []
-        try:
-            async with await self.root_async_client.post(
-                "/chat/completions",
-                body=body,
-                cast_to=object,
-                options={"security": {"bearer_auth": True}},  # This key, and no admin key.
-                stream=True,
-                stream_cls=openai.AsyncStream[object],
-            ) as events:
-                async for event in cast(AsyncIterator[dict[str, Any]], events):
-                    choice = (event.get("choices") or [{}])[0]
-                    delta = choice.get("delta") or {}
-                    finish = choice.get("finish_reason") or finish
-                    # A call is of use only whole, so its tokens are not passed on one by one.
-                    fragments += delta.pop("tool_calls", None) or []
-                    if choice.get("finish_reason") or event.get("usage"):
-                        ending |= {key: value for key, value in event.items() if value}
-                    if any(value for key, value in delta.items() if key != "role"):
-                        yield self._chunk({}, {"delta": delta})
-        except openai.APIError as error:
-            # Here, before a trace records it: the original may quote the key.
-            raise explain(error, self.spec) or error from None
+        async with aclosing(self._events(body)) as events:
+            async for event in events:
+                choice = (event.get("choices") or [{}])[0]
+                delta = choice.get("delta") or {}
+                finish = choice.get("finish_reason") or finish
+                # A call is of use only whole, so its tokens are not passed on one by one.
+                fragments += delta.pop("tool_calls", None) or []
+                if choice.get("finish_reason") or event.get("usage"):
+                    ending |= {key: value for key, value in event.items() if value}
+                if any(value for key, value in delta.items() if key != "role"):
+                    yield self._chunk({}, {"delta": delta})
         if not finish or finish in _FAILED_FINISHES:
             raise BrokenStream(finish or "the connection closed")
         delta = {"tool_calls": _whole_calls(fragments)}
         last = self._chunk(ending, {"delta": delta, "finish_reason": finish})
         cast(AIMessageChunk, last.message).chunk_position = "last"
         yield last
+
+    async def _events(self, body: dict[str, Any]) -> AsyncGenerator[dict[str, Any], None]:
+        """Past the OpenAI SDK, whose typing of each message and token costs more than the rest."""
+        client = cast(httpx2.AsyncClient, self.http_async_client)
+        # As ASCII, so that half of a surrogate pair from a model can be sent back.
+        async with client.sse(
+            "chat/completions", method="POST", content=json.dumps(body)
+        ) as source:
+            if not source.response.is_success:
+                await source.response.aread()
+                raise from_response(source.response, self.spec)
+            source.response.headers["content-type"] = "text/event-stream"  # Proxies mislabel it.
+            async for event in source:
+                if event.data and not event.data.startswith("[DONE]"):
+                    data = json.loads(event.data)
+                    if problem := data.get("error"):
+                        raise BrokenStream(detail_of(problem, self.spec))
+                    yield data
 
     def _chunk(self, event: dict[str, Any], choice: dict[str, Any]) -> ChatGenerationChunk:
         event = event | {"choices": [choice]}
@@ -140,17 +151,24 @@ _tls = cache(ssl.create_default_context)
 
 
 def _build(spec: ModelSpec, silence: float) -> BaseChatModel:
+    # Left unset, the SDK would take OPENAI_API_KEY, whichever server this is.
+    key = spec.provider.key or "none"
+    headers = {"authorization": f"Bearer {key}", "content-type": "application/json"}
+    for header, variable in _OPENAI_HEADERS.items() if spec.provider.name == "openai" else ():
+        headers |= {header: env(variable)} if env(variable) else {}
     settings: dict[str, Any] = {
         "spec": spec,
         "model": spec.name,
         "base_url": spec.provider.base_url,
-        # Left unset, the client would send OPENAI_API_KEY to whichever server this is.
-        "api_key": spec.provider.key or "none",
+        "api_key": key,
         "extra_body": spec.body or None,
         "http_client": openai.DefaultHttpxClient(verify=_tls()),
-        "http_async_client": openai.DefaultAsyncHttpxClient(verify=_tls()),
-        "timeout": openai.Timeout(silence, connect=min(silence, 10)),
-        "max_retries": 0,
+        "http_async_client": openai.DefaultAsyncHttpxClient(
+            base_url=spec.provider.base_url,
+            headers=headers,
+            timeout=httpx2.Timeout(silence, connect=min(silence, 10)),
+            verify=_tls(),
+        ),
         "use_responses_api": False,
     }
     if spec.provider.name == "openai":

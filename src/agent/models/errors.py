@@ -2,11 +2,11 @@
 
 import json
 import re
-from typing import Literal
+import ssl
+from contextlib import suppress
+from typing import Any, Literal
 
-import httpx
 import httpx2
-import openai
 
 from agent.environment import without_secrets
 from agent.models.catalog import ModelSpec
@@ -45,9 +45,8 @@ _TRANSIENT = (
     BrokenStream,
     TimeoutError,
     json.JSONDecodeError,  # A body of nothing but keep-alive lines.
-    httpx.TransportError,
-    httpx2.TransportError,
-    openai.APIError,
+    httpx2.RequestError,
+    ssl.SSLError,
 )
 
 
@@ -58,8 +57,6 @@ def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
     if isinstance(error, UnreadableReply):
         reason = str(error).partition("\n")[0]
         return ModelError("unreadable", f"{spec.id} did not follow the reply format. {reason}")
-    if isinstance(error, openai.APIStatusError):
-        return _from_status(error, spec)
     if _could_not_connect(error):
         fix = (
             "Start it with `ollama serve`, or check" if spec.provider.name == "ollama" else "Check"
@@ -77,11 +74,19 @@ def _could_not_connect(error: BaseException) -> bool:
     return isinstance(error, httpx2.ConnectError) or bool(cause and _could_not_connect(cause))
 
 
-def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
-    status, provider = error.status_code, spec.provider
-    body = error.body
-    detail = _scrubbed(str(body.get("message", body) if isinstance(body, dict) else body), spec)
-    if status == 402 or re.search(r"insufficient_quota|Overdue|Arrearage", str(body)):
+def detail_of(problem: Any, spec: ModelSpec) -> str:
+    """A server's own words, without the key that they may quote."""
+    message = problem.get("message", problem) if isinstance(problem, dict) else problem
+    return _scrubbed(str(message), spec)
+
+
+def from_response(response: httpx2.Response, spec: ModelSpec) -> ModelError:
+    status, provider, body = response.status_code, spec.provider, response.text
+    problem: Any = body
+    with suppress(ValueError, AttributeError):
+        problem = response.json().get("error") or response.json()
+    detail = detail_of(problem, spec)
+    if status == 402 or re.search(r"insufficient_quota|Overdue|Arrearage", body):
         return ModelError("auth", f"The {provider.name} account has no balance left. Top it up.")
     if status == 401:  # Its text may quote part of the key.
         return ModelError(
@@ -93,7 +98,7 @@ def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
             "auth", f"{provider.name} denied access to {spec.name}: {detail} {advice}"
         )
     message = f"{spec.id} gave {status}: {detail}"
-    if status == 413 or (status != 429 and TOO_LONG.search(str(body))):
+    if status == 413 or (status != 429 and TOO_LONG.search(body)):
         return Overflow("refused", message)
     if status == 404:
         advice = f"Check the model's name and {provider.url_variable}."
@@ -106,7 +111,7 @@ def _from_status(error: openai.APIStatusError, spec: ModelSpec) -> ModelError:
     if status in {400, 422, 501} or re.search(r"jinja|support.{0,20}tools", detail):
         return BadRequest("refused", message)
     if status in {408, 409, 429} or status >= 500:
-        wait = error.response.headers.get("retry-after", "")
+        wait = response.headers.get("retry-after", "")
         seconds = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
         return ModelError("outage", message, seconds)
     return ModelError("refused", message)

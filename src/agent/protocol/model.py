@@ -26,17 +26,20 @@ class ReActModel(BaseChatModel):
     `thought` and `reasoning_content` in `additional_kwargs`.
     """
 
-    model: BaseChatModel = Field(repr=False)  # LangChain takes the repr on every call.
+    model: BaseChatModel
     tool_calling: Mode = "text"
     """`json` needs an OpenAI-compatible client, and `native` a model with `bind_tools`."""
     max_corrections: int = Field(default=2, ge=0)
     """How often an unreadable reply is sent back before `UnreadableReply` is raised."""
-    helper_model: BaseChatModel | None = Field(default=None, repr=False)
+    helper_model: BaseChatModel | None = None
     """Takes the first correction in place of `model`."""
     thinks: bool = False
     """The model may reason without an opening tag, so nothing counts until the closing one."""
     on_usage: OnUsage | None = Field(default=None, exclude=True)
     """Told of every request's tokens, those of discarded replies included."""
+
+    def __repr__(self) -> str:  # LangChain takes it on every call, and the default is slow.
+        return f"ReActModel({type(self.model).__name__}, {self.tool_calling})"
 
     @property
     def _llm_type(self) -> str:
