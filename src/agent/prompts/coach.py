@@ -22,6 +22,13 @@ def mail_own_text(recipient: str, task: str) -> str:
     return f"Next, write the email to {recipient}. In its body, {task}."
 
 
+def mail_message(recipient: str, task: str) -> str:
+    return (
+        f"Next, write the email to {recipient}. Its body is not a report. It speaks to the reader "
+        f"in your own words. Your task: {task}."
+    )
+
+
 def answer(question: str) -> str:
     return f"Now answer: {question}"
 

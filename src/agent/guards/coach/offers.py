@@ -87,7 +87,13 @@ def mail(step: Step, progress: Progress) -> tuple[str, dict[str, Any]] | None:
     to = recipients[0]
     fields = {"recipient": one_of(recipients), "subject": free_text(60), "body": free_text(700)}
     if task := own_text(step, progress):
-        return say.mail_own_text(to, task), fields
+        # Left to itself, a small model reports the findings in place of the text to be written.
+        is_message = (
+            lexicon.WRITES.match(task)
+            and not lexicon.WORKS_ON_TEXT.search(task)
+            and not step.material
+        )
+        return (say.mail_message if is_message else say.mail_own_text)(to, task), fields
     found = content(step, progress)
     if not found.text:
         return say.mail_own_text(to, ADDRESS.sub("them", step.text)), fields
