@@ -45,8 +45,9 @@ PORT ?= 2026
 	$(BIN)/uv pip install --quiet --python .venv-serve --constraint constraints.txt --editable '.[serve]'
 	touch $@
 
+# By default the server drops an idle connection at the very moment that the SDK may reuse it.
 serve: .venv-serve/.installed
-	REDIS_BROKER_ENABLED=true AEGRA_CHECKPOINT_DURABILITY=sync \
+	REDIS_BROKER_ENABLED=true AEGRA_CHECKPOINT_DURABILITY=sync UVICORN_TIMEOUT_KEEP_ALIVE=75 \
 		.venv-serve/bin/aegra serve --config langgraph.json --host $(HOST) --port $(PORT)
 
 bench: install

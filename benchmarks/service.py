@@ -106,7 +106,12 @@ def main() -> None:
             WORKER_COUNT=1,
         )
         with servers.aegra(folder, **env) as server:
-            asyncio.run(load(server.ready(), tokens, inbox, args))
+            try:
+                asyncio.run(load(server.ready(), tokens, inbox, args))
+            finally:
+                print(
+                    f"Tracebacks in the server's log: {server.log.read_text().count('Traceback')}"
+                )
 
 
 if __name__ == "__main__":

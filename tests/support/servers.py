@@ -92,6 +92,7 @@ def dev_server(folder, **env):
 def aegra(folder, **env):
     """As `make serve` starts it."""
     env |= {"REDIS_BROKER_ENABLED": "true", "AEGRA_CHECKPOINT_DURABILITY": "sync"}
+    env |= {"UVICORN_TIMEOUT_KEEP_ALIVE": "75"}
     return Server([AEGRA, "serve", "--config", "langgraph.json"], folder, "/live", env)
 
 
