@@ -37,7 +37,7 @@ async def one_run(client: Any, number: int, model: str, inbox: Inbox) -> tuple[s
         output = part.data if part.event == "values" else output
     seconds = time.monotonic() - start
     bodies = [mail.get_content() for mail in inbox.mails if mail["to"] == to]
-    reported = sum(f"Email sent to {to}" in message["content"] for message in output["messages"])
+    reported = [message["content"] for message in output["messages"]].count(f"Email sent to {to}.")
     assert len(bodies) == reported <= 1 and (reported or output["status"] != "done"), output
     assert set(re.findall(r"(?:\bL|buyer)(\d+)", f"{output}{bodies}")) == {str(number)}, output
     return output["status"], seconds
