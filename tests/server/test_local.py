@@ -71,6 +71,12 @@ def test_a_langsmith_key_goes_to_no_other_host(monkeypatch):
         assert get_sync_client(**connection(url)).http.client.headers.get("x-api-key") == expected
 
 
+def test_store_entries_stay_where_they_were_put(local):
+    store = get_sync_client(url=local[0].url, api_key=None).store
+    store.put_item(["notes"], "plan", {"text": "Sail."})
+    assert store.get_item(["notes"], "plan")["namespace"] == ["notes"]
+
+
 def test_no_client_starts_a_download(local):
     client = get_sync_client(url=local[0].url, api_key=None)
     with pytest.raises(Exception, match="ANYREACT_MODELS"):

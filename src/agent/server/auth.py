@@ -26,6 +26,8 @@ async def authenticate(headers: Mapping[Any, Any]) -> Auth.types.MinimalUserDict
 @auth.on
 async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType | None:
     user, is_write = ctx.user.identity, ctx.action in {"create", "create_run", "update"}
+    if ctx.resource == "store" and user == LOCAL:
+        return None  # There is no other user, and the mail record is kept elsewhere.
     if ctx.resource == "store":
         # Aegra uses this prefix of its own accord. The mail record lies outside it.
         home, namespace = ("users", user), tuple(value.get("namespace") or ())
