@@ -31,6 +31,15 @@ def data_dir() -> Path:
     return Path(env("ANYREACT_DATA_DIR") or user_data_path("anyreact")).expanduser()
 
 
+def private_file(name: str) -> Path:
+    """A file in the data folder. If it is new, only its owner can read it."""
+    path = data_dir() / name
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
 def without_secrets(text: str) -> str:
     """An error's text, less any key, token or URL password that the environment holds."""
     for name, value in os.environ.items():

@@ -17,7 +17,7 @@ from langgraph.types import Checkpointer, Command
 from agent.bridge import blocking, iterate
 from agent.cli.threads import Snapshot
 from agent.digest import digest
-from agent.environment import data_dir
+from agent.environment import private_file
 from agent.graph import build_graph
 from agent.models.catalog import default_model, resolve
 
@@ -55,9 +55,7 @@ def open_thread(
     if not (keep or name or resume):
         yield LocalThread(uuid4().hex, settings, InMemorySaver())
         return
-    path = data_dir() / "threads.sqlite"
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    path.touch(mode=0o600)
+    path = private_file("threads.sqlite")
     with ExitStack() as held:
         saver = blocking(_connect)(path)
         held.callback(blocking(saver.conn.close))

@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, Syst
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from agent.checklist.calls import turn_start, written_by_user
+from agent.checklist.progress import Progress
 from agent.digest import digest
 from agent.models.usage import Meter
 from agent.nodes.run import Run
@@ -59,13 +60,14 @@ async def begin(run: Run) -> dict[str, Any]:
         refusal = AIMessage(notice("too long", False, limit=MAX_REQUEST_CHARS))
         update["messages"] = [*update.get("messages", []), refusal]
         return update | {"status": "model_error", "error": "refused"}
-    update["checklist"] = run.progress({}).checklist()
-    return update | _identity(run, end if is_cut_short else 0)
+    progress = run.progress({})
+    update["checklist"] = progress.checklist()
+    return update | _identity(run, progress, end if is_cut_short else 0)
 
 
-def _identity(run: Run, unfinished_end: int) -> dict[str, Any]:
+def _identity(run: Run, progress: Progress, unfinished_end: int) -> dict[str, Any]:
     """The key under which this request's side effects are recorded."""
-    messages, progress = run.state["messages"], run.progress({})
+    messages = progress.messages
     if unfinished_end:
         before = messages[:unfinished_end]
         is_retry = written_by_user(before[turn_start(before) :]) == progress.request.text

@@ -16,7 +16,7 @@ from uuid import uuid4
 
 from langchain_core.tools import ToolException
 
-from agent.environment import data_dir, env
+from agent.environment import env, private_file
 from agent.words import ADDRESS
 
 _TIMEOUT = 30
@@ -67,9 +67,9 @@ def _compose(mail: Mail, sender: str) -> EmailMessage:
 
 
 def _save(mail: Mail) -> Receipt:
-    path = data_dir() / "outbox" / f"{datetime.now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}.eml"
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    path.write_bytes(_compose(mail, env("EMAIL_FROM") or "anyreact@localhost").as_bytes())
+    message = _compose(mail, env("EMAIL_FROM") or "anyreact@localhost").as_bytes()
+    path = private_file(f"outbox/{datetime.now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}.eml")
+    path.write_bytes(message)
     return Receipt("saved", path=str(path))
 
 

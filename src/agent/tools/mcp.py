@@ -88,7 +88,7 @@ class _Server:
         except Exception as error:
             if isinstance(error, McpError) and error.error.code not in {CONNECTION_CLOSED, 408}:
                 raise
-            self._close()
+            self.close()
             raise Unanswered(f"the MCP server {self.name!r} did not answer") from None
 
     async def _session(self) -> ClientSession:
@@ -113,7 +113,7 @@ class _Server:
                     ValueError(f"The MCP server {self.name!r} did not start ({kind}).")
                 )
 
-    def _close(self) -> None:
+    def close(self) -> None:
         if self._holder:
             self._holder.cancel()
         self._holder = None
@@ -136,7 +136,7 @@ async def _load(path: str) -> list[BaseTool]:
                 lists = await asyncio.gather(*(server.tools() for server in servers))
             except BaseException:
                 for server in servers:
-                    server._close()
+                    server.close()
                 raise
             _loaded[path] = [tool for tools in lists for tool in tools]
     return _loaded[path]

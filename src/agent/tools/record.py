@@ -2,20 +2,14 @@
 
 import asyncio
 import random
-import sqlite3
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from filelock import FileLock
-from langgraph.store.base import BaseStore, Op, Result
-from langgraph.store.sqlite import SqliteStore
+from langgraph.store.base import BaseStore
 
 from agent.digest import digest
-from agent.environment import data_dir
+from agent.environment import private_file
 
 FORMAT = 1
 NAMESPACE = "anyreact-record"
@@ -58,21 +52,11 @@ async def claim(store: BaseStore, *effect: Any) -> Entry:
         await asyncio.sleep(random.uniform(0.05, 0.5))
 
 
-class _LocalStore(SqliteStore):
-    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return await asyncio.to_thread(self.batch, ops)
-
-
 async def local_store() -> BaseStore:
-    """For where no server supplies a store that survives a crash."""
-    return await asyncio.to_thread(lambda: _open(data_dir() / "record.sqlite"))
+    return await asyncio.to_thread(_local_store)
 
 
-@cache
-def _open(path: Path) -> BaseStore:
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    path.touch(mode=0o600)
-    store = _LocalStore(sqlite3.connect(path, 30, check_same_thread=False, isolation_level=None))
-    with FileLock(f"{path}.lock"):
-        store.setup()
-    return store
+def _local_store() -> BaseStore:
+    from agent.tools.local_record import open_store  # Brings NumPy, which most runs do not need.
+
+    return open_store(private_file("record.sqlite"))
