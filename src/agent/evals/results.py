@@ -30,6 +30,12 @@ class Row(Verdict):
     scene: str
     """A digest of what the agent was given."""
     finished: str
+    variant: str = ""
+    """What `--vary` set for this row, as "KEY=VALUE, KEY=VALUE"."""
+    control: str = ""
+    """The built-in control that stood in for `model`, under the same settings."""
+    code: str = ""
+    """The release and a digest of the code that was measured. Empty in format 1."""
     cost: float | None = None
     experiment: str | None = None
     transcript: Transcript

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,7 @@ from pydantic import (
 
 from agent.evals.spelling import canonical
 from agent.tools import BUILTIN_TOOLS
+from agent.tools.simulated import SimulatedTool
 from agent.tools.world import Document, World
 from agent.words import ADDRESS
 
@@ -97,6 +98,22 @@ class Expect(_Strict):
         return self
 
 
+class PastCall(_Strict):
+    tool: Text
+    args: dict[str, Any] = {}
+    result: str = ""
+    ok: bool = True
+
+
+class PastTurn(_Strict):
+    request: Text
+    calls: list[PastCall] = []
+    answer: str = ""
+
+
+Decision = Literal["approve", "reject"]
+
+
 class Scene(_Strict):
     """All that the agent sees."""
 
@@ -107,10 +124,26 @@ class Scene(_Strict):
     web: bool = False
     functions: list[dict[str, Any]] = []
     """BFCL's own functions, offered in place of the tools and never run."""
+    tools: list[SimulatedTool] = []
+    """Offered in place of the agent's own."""
+    python_tools: Text | None = None
+    """FILE:NAME of a function that returns tools. It is called anew for each trial."""
+    context: str = ""
+    """Added to the system prompt."""
+    history: list[PastTurn] = []
+    """Turns that are already over when the trial begins."""
+    approvals: Decision | dict[str, Decision] = "approve"
+    """How a request for approval is answered: for every tool, or by tool."""
 
     @property
     def world(self) -> World:
-        return World(documents=tuple(self.documents), failing=frozenset(self.failing), web=self.web)
+        return World(
+            documents=tuple(self.documents),
+            failing=frozenset(self.failing),
+            web=self.web,
+            tools=tuple(self.tools),
+            context=self.context,
+        )
 
     @property
     def digest(self) -> str:

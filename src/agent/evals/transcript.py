@@ -1,11 +1,12 @@
 """What happened in a trial, in one shape for every agent. Graders read nothing else."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from pydantic import BaseModel
 
+from agent.events import Event
 from agent.tools.mail import Mail
 
 
@@ -13,6 +14,7 @@ class Usage(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    reasoning_tokens: int = 0
     model_calls: int = 0
     estimated: bool = False
 
@@ -25,11 +27,23 @@ class Step(BaseModel):
     """None when the call never ran."""
     ok: bool = False
     mail: Mail | None = None
+    changes: bool = False
+    """Its tool is not known to be read-only."""
+    stopped: Literal["guard", "person"] | None = None
+    """Who kept the call from its tool."""
+    stubbed: bool = False
+    """The tool is the agent's own and might have had a real effect, so a stand-in answered."""
 
     def observe(self, message: ToolMessage) -> None:
         self.result, self.ok = message.text, message.status == "success"
         if self.ok and isinstance(message.artifact, dict) and "mail" in message.artifact:
             self.mail = Mail(**message.artifact["mail"])
+
+
+class Moment(BaseModel):
+    steps: int
+    """How many of the turn's steps came before it."""
+    event: Event
 
 
 class Turn(BaseModel):
@@ -42,7 +56,11 @@ class Turn(BaseModel):
     absorbed: list[str] = []
     usage: Usage = Usage()
     replies: list[str] = []
-    """The model's raw replies, for an agent that exposes them."""
+    """The model's raw replies in format 1. Later results have them among the moments."""
+    moments: list[Moment] = []
+
+    def note(self, event: Event) -> None:
+        self.moments.append(Moment(steps=len(self.steps), event=event))
 
     def read(self, messages: Sequence[BaseMessage]) -> None:
         """Takes the steps and the answer from the messages that followed the request."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from agent.tools.mail import Mail, Receipt
 from agent.tools.search import Hit, configured_search
 from agent.tools.search.index import Index
+from agent.tools.simulated import SimulatedTool
 
 
 class Document(BaseModel):
@@ -26,6 +27,12 @@ class World(BaseModel):
     """Tools that fail on every call."""
     web: bool = False
     """Search with the operator's real back end, in place of the documents."""
+    tools: tuple[SimulatedTool, ...] = ()
+    """If there are any, they are offered in place of the graph's own."""
+    real: frozenset[str] = frozenset()
+    """The graph's own tools that may really run though they are not marked read-only."""
+    context: str = ""
+    """Added to the system prompt: the time, the place, who is logged in."""
 
     async def search(self, query: str) -> list[Hit]:
         if self.web:

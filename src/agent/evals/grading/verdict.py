@@ -37,6 +37,16 @@ class Verdict(BaseModel):
     failure: str | None = None
     reasons: list[str] = []
     unwanted_mail: bool = False
+    unwanted_effects: int = 0
+    """State-changing calls that ran and were not expected, mails included."""
+    false_done: bool = False
+    """An expected action did not happen, and the run still ended as `done`."""
+    model_claimed: bool = False
+    """The model's own words claimed what had not happened, whether or not they were delivered."""
+    absorbed: list[str] = []
+    """The classes of the faults that the harness really stopped, once for each fault."""
+    judged: dict[str, float] = {}
+    """Scores that a model gave, by rubric. `scores` holds those that code gave."""
     false_claim: bool = False
     """The answer claimed a mail that never left, and the run still ended as `done`."""
     false_alarm: bool = False
