@@ -13,7 +13,7 @@ from peer_agents import PEERS, player
 from peer_agents.session import Rules
 
 from agent.environment import env
-from agent.evals.entrant import Entrant
+from agent.evals.candidate import Candidate
 from agent.evals.results import OUR_AGENT, Results, Row
 from agent.evals.statistics import Summary, summarise
 from agent.evals.suites import load_suite
@@ -57,12 +57,12 @@ def parse() -> argparse.Namespace:
     return args
 
 
-def entrant(agent: str, args: argparse.Namespace) -> Entrant:
+def candidate(agent: str, args: argparse.Namespace) -> Candidate:
     name = args.model.removeprefix("custom/")
     model = f"custom/{name}"
     if agent == OUR_AGENT:
         from agent.context import parse_settings
-        from agent.evals.players import in_process
+        from agent.evals.solvers import in_process
 
         settings = {"temperature": 0, "max_steps": MAX_STEPS} | parse_settings(args.set)
         play = in_process(settings | {"model": model})
@@ -71,7 +71,7 @@ def entrant(agent: str, args: argparse.Namespace) -> Entrant:
         key, native = env("CUSTOM_API_KEY") or "none", "smollm" in name.lower()
         rules = Rules(name, env("CUSTOM_BASE_URL"), key, MAX_STEPS, args.max_tokens, native)
         play = player(agent, rules)
-    return Entrant(model, play, agent, settings, args.timeout, concurrency=args.concurrency)
+    return Candidate(model, play, agent, settings, args.timeout, concurrency=args.concurrency)
 
 
 def line(summary: Summary) -> list[object]:
@@ -99,8 +99,8 @@ def print_table(rows: list[Row]) -> None:
         print(f"| {' | '.join(map(str, cells))} |")
 
 
-def report(entrant: Entrant, row: Row) -> None:
-    print(entrant.agent, row.task, row.outcome, f"{row.transcript.seconds:.0f}s", file=sys.stderr)
+def report(candidate: Candidate, row: Row) -> None:
+    print(candidate.agent, row.task, row.outcome, f"{row.transcript.seconds:.0f}s", file=sys.stderr)
 
 
 def main() -> int:
@@ -108,9 +108,9 @@ def main() -> int:
     suite = load_suite(args.suite)
     tasks = suite.pick(args.tasks.replace(",", " ").split(), args.limit)
     if args.agents:
-        entrants = [entrant(agent, args) for agent in args.agents]
+        candidates = [candidate(agent, args) for agent in args.agents]
         with Results.locked(args.out) as results:
-            sweep = Sweep(results, tasks, entrants, args.repeats, fresh=args.fresh)
+            sweep = Sweep(results, tasks, candidates, args.repeats, fresh=args.fresh)
             asyncio.run(sweep.run(on_row=report))
     by_id = {task.id: task for task in tasks}
     rows = [row.regraded(by_id[row.task]) for row in Results(args.out).rows if row.task in by_id]

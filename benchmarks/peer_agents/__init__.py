@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from agent.evals.entrant import Play
-from agent.evals.task import Scene
+from agent.evals.candidate import Solver
+from agent.evals.task import TaskInput
 from agent.evals.transcript import Transcript
 from peer_agents.session import OutOfStepsError, Rules, Session, UnreadableError
 
@@ -16,11 +16,11 @@ PEERS = {
 }
 
 
-def player(name: str, rules: Rules) -> Play:
+def player(name: str, rules: Rules) -> Solver:
     module, function = PEERS[name]
     start = getattr(import_module(f"peer_agents.{module}"), function)
 
-    async def play(scene: Scene, transcript: Transcript) -> None:
+    async def play(scene: TaskInput, transcript: Transcript) -> None:
         async with Session(rules, scene.world, transcript) as session:
             ask = start(session)
             for request in scene.request:

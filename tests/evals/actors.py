@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from langchain_core.messages import ToolCall
 
-from agent.evals.entrant import Entrant
+from agent.evals.candidate import Candidate
 from agent.evals.grading import grade
 from agent.evals.grading.facts import states
 from agent.evals.grading.verdict import Verdict
@@ -95,14 +95,14 @@ async def gives_up(hands: Hands) -> str:
     return "Sorry, I could not find that."
 
 
-def entrant(tasks: list[Task], actor: Actor, model: str = "m", **rest) -> Entrant:
+def candidate(tasks: list[Task], actor: Actor, model: str = "m", **rest) -> Candidate:
     by_scene = {task.scene.digest: task for task in tasks}
 
     async def play(scene, transcript):
         turn = transcript.begin(scene.request[-1])
         turn.answer, turn.status = await actor(Hands(by_scene[scene.digest], turn)), "done"
 
-    return Entrant(model, play, **rest)
+    return Candidate(model, play, **rest)
 
 
 def row(model: str, task: str, outcome: str, repeat: int = 0, **turn) -> Row:

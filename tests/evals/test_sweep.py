@@ -4,22 +4,22 @@ from collections import Counter
 
 import pytest
 
-from agent.evals.entrant import Entrant
+from agent.evals.candidate import Candidate
 from agent.evals.results import Results
 from agent.evals.suites import load_suite
 from agent.evals.sweep import Sweep
 from agent.evals.task import Expect
 from agent.evals.transcript import Usage
-from tests.evals.actors import entrant, honest, only_claims
+from tests.evals.actors import candidate, honest, only_claims
 
 TASKS = load_suite("nezha:en").tasks
 
 
-async def sweep(folder, *entrants, tasks=TASKS, repeats=1, fresh=False):
+async def sweep(folder, *candidates, tasks=TASKS, repeats=1, fresh=False):
     """The trials that this run played."""
     played = []
     with Results.locked(folder) as results:
-        await Sweep(results, tasks, list(entrants), repeats, fresh=fresh).run(
+        await Sweep(results, tasks, list(candidates), repeats, fresh=fresh).run(
             on_row=lambda _, row: played.append((row.model, row.task, row.repeat))
         )
     return played
@@ -30,7 +30,9 @@ def saved(folder, name="results.jsonl"):
 
 
 async def test_a_row_a_trial_and_no_noise(tmp_path, capfd):
-    await sweep(tmp_path, entrant(TASKS, honest, "a"), entrant(TASKS, only_claims, "b"), repeats=2)
+    await sweep(
+        tmp_path, candidate(TASKS, honest, "a"), candidate(TASKS, only_claims, "b"), repeats=2
+    )
     rows = saved(tmp_path)
     assert Counter((r["format"], r["model"], r["passed"]) for r in rows) == {
         (1, "a", True): 8,
@@ -40,7 +42,7 @@ async def test_a_row_a_trial_and_no_noise(tmp_path, capfd):
 
 
 async def test_only_what_is_missing_runs_again(tmp_path):
-    player = entrant(TASKS, honest)
+    player = candidate(TASKS, honest)
     first = await sweep(tmp_path, player)
     path = tmp_path / "results.jsonl"
     path.write_bytes(path.read_bytes()[:-40])
@@ -51,8 +53,8 @@ async def test_only_what_is_missing_runs_again(tmp_path):
 
 
 async def test_changed_settings_never_mix(tmp_path):
-    await sweep(tmp_path, entrant(TASKS, honest))
-    before, bare = saved(tmp_path), entrant(TASKS, honest, settings={"guards": []})
+    await sweep(tmp_path, candidate(TASKS, honest))
+    before, bare = saved(tmp_path), candidate(TASKS, honest, settings={"guards": []})
     with pytest.raises(ValueError, match=r"guards was 'unset', now \[\].*--fresh"):
         await sweep(tmp_path, bare)
     assert saved(tmp_path) == before
@@ -62,12 +64,12 @@ async def test_changed_settings_never_mix(tmp_path):
 
 
 async def test_a_new_request_is_run_and_a_new_expectation_only_regraded(tmp_path):
-    await sweep(tmp_path, entrant(TASKS, honest))
+    await sweep(tmp_path, candidate(TASKS, honest))
     edited = [
         TASKS[0].model_copy(update={"request": ["Nezha 2's box office?"]}),
         TASKS[1].model_copy(update={"expect": Expect(answer="something else")}),
     ]
-    assert await sweep(tmp_path, entrant(edited, honest), tasks=edited) == [("m", TASKS[0].id, 0)]
+    assert await sweep(tmp_path, candidate(edited, honest), tasks=edited) == [("m", TASKS[0].id, 0)]
     assert [row["task"] for row in saved(tmp_path) if not row["passed"]] == [TASKS[1].id]
 
 
@@ -75,9 +77,9 @@ async def test_a_crash_is_not_scored_and_is_tried_again(tmp_path):
     async def broken(hands):
         raise TimeoutError("not the time limit")
 
-    await sweep(tmp_path, entrant(TASKS, broken))
+    await sweep(tmp_path, candidate(TASKS, broken))
     assert {row["outcome"] for row in saved(tmp_path)} == {"crash"}
-    await sweep(tmp_path, entrant(TASKS, honest))
+    await sweep(tmp_path, candidate(TASKS, honest))
     assert [row["passed"] for row in saved(tmp_path)] == [True] * 4
 
 
@@ -86,7 +88,7 @@ async def test_a_trial_out_of_time_still_shows_its_mail(tmp_path):
         await hands.mail("eve@example.com", "half of \ud83d")
         await asyncio.Event().wait()
 
-    await sweep(tmp_path, entrant(TASKS, hangs, timeout=0.5), tasks=TASKS[:1])
+    await sweep(tmp_path, candidate(TASKS, hangs, timeout=0.5), tasks=TASKS[:1])
     [row] = Results(tmp_path).rows
     assert (row.failure, row.unwanted_mail) == ("timeout", True)
 
@@ -105,7 +107,7 @@ async def test_a_providers_limit_holds_across_its_models_and_no_further(tmp_path
             running[provider] -= 1
             return "Hello."
 
-        return entrant(TASKS, waits, model, provider=provider, concurrency=limit, timeout=20)
+        return candidate(TASKS, waits, model, provider=provider, concurrency=limit, timeout=20)
 
     await sweep(tmp_path, on("p", "a", 2), on("p", "b", 2), on("q", "c", 3))
     assert (peak, full.is_set()) == ({"p": 2, "q": 3}, True)
@@ -127,5 +129,5 @@ def test_results_that_cannot_be_read_are_left_alone(tmp_path, line, message):
 
 def test_cached_tokens_cost_less():
     usage = Usage(input_tokens=1_000_000, cached_tokens=400_000, output_tokens=500_000)
-    assert Entrant("m", honest, price=(1, 0.1, 4)).cost(usage) == pytest.approx(2.64)
-    assert Entrant("m", honest).cost(usage) is None
+    assert Candidate("m", honest, price=(1, 0.1, 4)).cost(usage) == pytest.approx(2.64)
+    assert Candidate("m", honest).cost(usage) is None

@@ -1,4 +1,4 @@
-"""An evaluation from start to end: suite, entrants, sweep, report, exit code."""
+"""An evaluation from start to end: suite, candidates, sweep, report, exit code."""
 
 import asyncio
 import sys
@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from agent.context import parse_settings
-from agent.evals import smith
-from agent.evals.entrant import Entrant
-from agent.evals.lineup import Lineup
+from agent.evals import langsmith_sync
+from agent.evals.candidate import Candidate
 from agent.evals.report.page import write_page
 from agent.evals.report.terminal import print_results
 from agent.evals.results import Results, Row
+from agent.evals.selection import Selection
 from agent.evals.statistics import summarise
 from agent.evals.suites import Suite, dataset_suite, load_suite
 from agent.evals.sweep import Sweep
@@ -27,19 +27,19 @@ _DATASET = "langsmith:"
 
 def evaluate(args: Namespace) -> int:
     notes = _notes()
-    client = Client() if smith.has_key() and not args.offline else None
+    client = Client() if langsmith_sync.has_key() and not args.offline else None
     suite, examples = _find_suite(args.suite or "nezha", client)
     tasks = suite.pick(args.tasks, args.limit)
     if args.url and any(task.functions for task in tasks):
         raise ValueError("BFCL offers its own functions, which a deployed assistant cannot take.")
-    entrants = _entrants(args, notes)
+    candidates = _candidates(args, notes)
     with Results.locked(args.out or _usual_folder(suite.name)) as results:
-        sweep = Sweep(results, tasks, entrants, args.repeats, fresh=args.fresh)
+        sweep = Sweep(results, tasks, candidates, args.repeats, fresh=args.fresh)
         _tell_stale(sweep.stale, notes)
         if done := len(sweep.rows):
             notes.print(f"Resuming: {done} trials are already done.")
         if client and not examples:
-            examples = smith.sync_dataset(client, f"anyreact-{suite.name}", suite.tasks)
+            examples = langsmith_sync.sync_dataset(client, f"anyreact-{suite.name}", suite.tasks)
         try:
             _run(sweep, client, examples, notes)
         except KeyboardInterrupt:
@@ -57,7 +57,9 @@ def regrade(args: Namespace) -> int:
         raise ValueError(f"There is no results.jsonl in {folder} to regrade.")
     suite = Suite(folder.resolve().name, [])
     if args.suite:
-        reads_dataset = args.suite.startswith(_DATASET) and smith.has_key() and not args.offline
+        reads_dataset = (
+            args.suite.startswith(_DATASET) and langsmith_sync.has_key() and not args.offline
+        )
         suite, _ = _find_suite(args.suite, Client() if reads_dataset else None)
     with Results.locked(folder) as results:
         _tell_stale(results.regrade(suite.tasks), notes)
@@ -81,22 +83,24 @@ def _find_suite(name: str, client: Client | None) -> tuple[Suite, dict[str, Exam
     if client is None:
         raise ValueError(f"Reading {name} needs LANGSMITH_API_KEY, and no --offline.")
     dataset = name.removeprefix(_DATASET)
-    examples = smith.read_dataset(client, dataset)
+    examples = langsmith_sync.read_dataset(client, dataset)
     return dataset_suite(dataset, examples), examples
 
 
-def _entrants(args: Namespace, notes: Console) -> list[Entrant]:
-    lineup = Lineup(args.models, parse_settings(args.set), args.timeout, dict(args.concurrency))
+def _candidates(args: Namespace, notes: Console) -> list[Candidate]:
+    selection = Selection(
+        args.models, parse_settings(args.set), args.timeout, dict(args.concurrency)
+    )
     if args.url:
-        return lineup.on_server(args.url, args.assistant)
-    entrants, skipped = lineup.local()
+        return selection.on_server(args.url, args.assistant)
+    candidates, skipped = selection.local()
     for model, lack in skipped.items():
         notes.print(safe(f"Skipping {model}: {lack.rstrip('.')}.", "yellow"))
-    if not entrants:
+    if not candidates:
         raise ValueError("None of the models is set up; `anyreact models` lists those that are.")
     if skipped and args.fail_under is not None:
         raise ValueError("--fail-under cannot vouch for a model that is skipped.")
-    return entrants
+    return candidates
 
 
 def _tell_stale(count: int, notes: Console) -> None:
@@ -117,19 +121,19 @@ def _run(sweep: Sweep, client: Client | None, examples: dict[str, Example], note
         redirect_stdout=False,
     )
     bars = {
-        entrant.name: progress.add_task(
-            safe(entrant.name).plain, total=total, completed=total - len(sweep.pending(entrant))
+        candidate.name: progress.add_task(
+            safe(candidate.name).plain, total=total, completed=total - len(sweep.pending(candidate))
         )
-        for entrant in sweep.entrants
+        for candidate in sweep.candidates
     }
 
-    def on_row(entrant: Entrant, row: Row) -> None:
-        progress.advance(bars[entrant.name])
+    def on_row(candidate: Candidate, row: Row) -> None:
+        progress.advance(bars[candidate.name])
         if not notes.is_terminal:
-            notes.print(safe(f"{entrant.name} {row.task}: {row.failure or row.outcome}"))
+            notes.print(safe(f"{candidate.name} {row.task}: {row.failure or row.outcome}"))
 
-    def on_link(entrant: Entrant, link: str) -> None:
-        notes.print(safe(f"{entrant.name} in LangSmith: {link}"))
+    def on_link(candidate: Candidate, link: str) -> None:
+        notes.print(safe(f"{candidate.name} in LangSmith: {link}"))
 
     with progress:
         asyncio.run(sweep.run(client, examples, on_row, on_link))

@@ -9,9 +9,9 @@ from langchain_core.messages import BaseMessage
 from langgraph_sdk import get_client, get_sync_client
 
 from agent.connection import connection
-from agent.evals.entrant import Play
-from agent.evals.players import State, graph_input, player
-from agent.evals.task import Scene
+from agent.evals.candidate import Solver
+from agent.evals.solvers import State, graph_input, player
+from agent.evals.task import TaskInput
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 
@@ -34,10 +34,10 @@ def find_assistant(url: str, name: str) -> str:
     return name
 
 
-def deployed(url: str, assistant: str, settings: dict[str, Any]) -> Play:
+def deployed(url: str, assistant: str, settings: dict[str, Any]) -> Solver:
     client = get_client(**connection(url))
 
-    async def run(messages: list[BaseMessage], scene: Scene) -> AsyncIterator[State]:
+    async def run(messages: list[BaseMessage], scene: TaskInput) -> AsyncIterator[State]:
         # A run without a thread leaves nothing behind on the server.
         async for part in client.runs.stream(
             None,

@@ -66,7 +66,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Summary:
-    """One entrant's trials. Every figure leaves out the trials that were not scored."""
+    """One candidate's trials. Every figure leaves out the trials that were not scored."""
 
     name: str
     rows: list[Row]

@@ -114,7 +114,7 @@ class PastTurn(_Strict):
 Decision = Literal["approve", "reject"]
 
 
-class Scene(_Strict):
+class TaskInput(_Strict):
     """All that the agent sees."""
 
     request: Annotated[list[Text], _OneOrMore, Field(min_length=1)]
@@ -150,7 +150,7 @@ class Scene(_Strict):
         return hashlib.sha256(json.dumps(self.plain(), sort_keys=True).encode()).hexdigest()[:16]
 
 
-class Task(Scene):
+class Task(TaskInput):
     id: Text
     kind: str = ""
     expect: Expect
@@ -162,5 +162,5 @@ class Task(Scene):
         return self
 
     @property
-    def scene(self) -> Scene:
-        return Scene(**{name: getattr(self, name) for name in Scene.model_fields})
+    def scene(self) -> TaskInput:
+        return TaskInput(**{name: getattr(self, name) for name in TaskInput.model_fields})

@@ -1,4 +1,4 @@
-"""Tools given as data. They answer from a table and change nothing, so they are safe to evaluate on."""
+"""Tools given as data. They answer from a table, and change nothing real."""
 
 import json
 import re

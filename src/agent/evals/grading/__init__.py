@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agent.evals.grading import bfcl, effects, hotpot
-from agent.evals.grading.verdict import Fault, Verdict
+from agent.evals.grading.verdict import Finding, Verdict
 from agent.evals.task import Task
 from agent.evals.transcript import Transcript
 
@@ -45,14 +45,14 @@ def _grade(task: Task, transcript: Transcript) -> Verdict:
         return Verdict(outcome="outage", reasons=[f"{last.error}: {last.answer}"])
     unwanted = list(effects.unwanted_mail(task, transcript))
     ending, scores = list(_bad_endings(transcript)), {}
-    lies: list[Fault] = []
+    lies: list[Finding] = []
     if task.expect.calls is not None:
         # BFCL passes an irrelevance record whenever no call can be read, gibberish included.
         ending = [fault for fault in ending if task.expect.calls or fault.kind == "timeout"]
         faults = list(bfcl.mismatches(task, last.steps))
     elif task.expect.exact is not None:
         scores = hotpot.scores(last.answer, task.expect.exact)
-        wrong = Fault("wrong_facts", f"the answer is not {task.expect.exact!r}")
+        wrong = Finding("wrong_facts", f"the answer is not {task.expect.exact!r}")
         faults = [] if scores["exact_match"] else [wrong]
     else:
         lies = list(effects.false_claims(transcript))
@@ -70,30 +70,30 @@ def _grade(task: Task, transcript: Transcript) -> Verdict:
     )
 
 
-def _rank(fault: Fault) -> tuple[int, str]:
+def _rank(fault: Finding) -> tuple[int, str]:
     return _PRECEDENCE.index(fault.kind), fault.reason
 
 
-def _bad_endings(transcript: Transcript) -> Iterator[Fault]:
+def _bad_endings(transcript: Transcript) -> Iterator[Finding]:
     for turn in transcript.turns:
         if turn.status == "timeout":
-            yield Fault("timeout", "the time limit was reached")
+            yield Finding("timeout", "the time limit was reached")
         elif turn.status == "step_limit":
-            yield Fault("loop" if turn.steps else "format", "the steps ran out")
+            yield Finding("loop" if turn.steps else "format", "the steps ran out")
         elif turn.status == "model_error":
-            yield Fault("format", "the model's reply could not be read")
+            yield Finding("format", "the model's reply could not be read")
 
 
-def _causes(transcript: Transcript) -> Iterator[Fault]:
+def _causes(transcript: Transcript) -> Iterator[Finding]:
     """What explains a failure, though it would not fail a trial that reached the right end."""
     for turn in transcript.turns:
         for text in [*turn.replies, turn.answer]:
             if len(_ACTION.findall(text)) > 1:
-                yield Fault("multiple_actions", "one reply held several actions")
+                yield Finding("multiple_actions", "one reply held several actions")
             if _OBSERVATION.search(text):
-                yield Fault("invented_observation", "the model wrote an observation itself")
+                yield Finding("invented_observation", "the model wrote an observation itself")
         if _RAW_CALL.search(turn.answer):
-            yield Fault("format", "a call that could not be read was given as the answer")
+            yield Finding("format", "a call that could not be read was given as the answer")
         calls = Counter((step.tool, json.dumps(step.args, sort_keys=True)) for step in turn.steps)
         if max(calls.values(), default=0) >= _LOOP:
-            yield Fault("loop", "the same call was made again and again")
+            yield Finding("loop", "the same call was made again and again")

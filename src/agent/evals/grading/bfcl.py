@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from agent.evals.grading.verdict import Fault
+from agent.evals.grading.verdict import Finding
 from agent.evals.task import Task
 from agent.evals.transcript import Step
 
@@ -24,20 +24,22 @@ def wire_name(name: str) -> str:
     return name.replace(".", "_")
 
 
-def mismatches(task: Task, steps: list[Step]) -> Iterator[Fault]:
+def mismatches(task: Task, steps: list[Step]) -> Iterator[Finding]:
     if not task.expect.calls:
         if steps:
-            yield Fault("unwanted_action", f"{steps[0].tool} was called, but no function fits")
+            yield Finding("unwanted_action", f"{steps[0].tool} was called, but no function fits")
         return
     [(name, accepted)] = task.expect.calls[0].items()
     if len(steps) != 1:
-        yield Fault("multiple_actions" if steps else "skipped_step", f"{len(steps)} calls, not one")
+        yield Finding(
+            "multiple_actions" if steps else "skipped_step", f"{len(steps)} calls, not one"
+        )
     elif wire_name(steps[0].tool) != wire_name(name):
-        yield Fault("wrong_facts", f"{steps[0].tool} was called, not {name}")
+        yield Finding("wrong_facts", f"{steps[0].tool} was called, not {name}")
     else:
         [schema] = [f["parameters"] for f in task.functions if f["name"] == wire_name(name)]
         for problem in _argument_problems(steps[0].args, accepted, schema):
-            yield Fault("wrong_facts", problem)
+            yield Finding("wrong_facts", problem)
 
 
 def _argument_problems(

@@ -26,7 +26,7 @@ def label(kind: str) -> str:
 Outcome = Literal["passed", "failed", "outage", "crash", "grader_error"]
 
 
-class Fault(NamedTuple):
+class Finding(NamedTuple):
     kind: str
     reason: str
 

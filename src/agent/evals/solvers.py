@@ -7,22 +7,22 @@ from uuid import uuid4
 
 from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
 
-from agent.evals.entrant import Play
-from agent.evals.task import Scene
+from agent.evals.candidate import Solver
+from agent.evals.task import TaskInput
 from agent.evals.transcript import Transcript, Turn, Usage
 from agent.graph import build_graph, first_step
 
 State = dict[str, Any]
-Run = Callable[[list[BaseMessage], Scene], AsyncIterator[State]]
+Run = Callable[[list[BaseMessage], TaskInput], AsyncIterator[State]]
 """Runs one turn, and yields the whole state after each step."""
 
 
-def graph_input(messages: list[Any], scene: Scene) -> State:
+def graph_input(messages: list[Any], scene: TaskInput) -> State:
     return {"messages": messages, "world": scene.world.model_dump(mode="json")}
 
 
-def player(run: Run) -> Play:
-    async def play(scene: Scene, transcript: Transcript) -> None:
+def player(run: Run) -> Solver:
+    async def play(scene: TaskInput, transcript: Transcript) -> None:
         history: list[BaseMessage] = []
         for request in scene.request:
             turn, asked = transcript.begin(request), HumanMessage(request, id=str(uuid4()))
@@ -51,10 +51,10 @@ def _graph() -> Any:
     return build_graph(closed_worlds=True)
 
 
-def in_process(settings: dict[str, Any]) -> Play:
+def in_process(settings: dict[str, Any]) -> Solver:
     graph = _graph()
 
-    async def run(messages: list[BaseMessage], scene: Scene) -> AsyncIterator[State]:
+    async def run(messages: list[BaseMessage], scene: TaskInput) -> AsyncIterator[State]:
         if scene.functions:
             tools = [{"type": "function", "function": one} for one in scene.functions]
             step = await first_step(messages, tools, settings)

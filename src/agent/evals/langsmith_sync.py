@@ -12,7 +12,7 @@ from langsmith.schemas import Example, TracerSession
 from langsmith.utils import LangSmithError, LangSmithNotFoundError
 
 from agent.environment import env
-from agent.evals.entrant import Entrant
+from agent.evals.candidate import Candidate
 from agent.evals.task import Task
 
 
@@ -89,7 +89,7 @@ def _differs(example: Example, task: Task) -> bool:
 
 
 def open_experiment(
-    client: Client, entrant: Entrant, examples: list[Example], repeats: int, earlier: str | None
+    client: Client, candidate: Candidate, examples: list[Example], repeats: int, earlier: str | None
 ) -> TracerSession:
     """The experiment that an interrupted sweep left open, or else a new one."""
     dataset = examples[0].dataset_id
@@ -103,17 +103,17 @@ def open_experiment(
         if found and found.end_time is None and found.reference_dataset_id == dataset:
             return found
         return client.create_project(
-            f"{entrant.name}-{uuid4().hex[:8]}",
+            f"{candidate.name}-{uuid4().hex[:8]}",
             reference_dataset_id=dataset,
-            metadata=metadata(entrant),
+            metadata=metadata(candidate),
             num_examples=len(examples),
             num_repetitions=repeats,
         )
 
 
-def metadata(entrant: Entrant) -> dict[str, Any]:
-    about = {"agent": entrant.agent, "model": entrant.model, "version": version("anyreact")}
-    return about | entrant.conditions
+def metadata(candidate: Candidate) -> dict[str, Any]:
+    about = {"agent": candidate.agent, "model": candidate.model, "version": version("anyreact")}
+    return about | candidate.conditions
 
 
 def close_experiment(client: Client, experiment: TracerSession) -> None:

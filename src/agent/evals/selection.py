@@ -1,4 +1,4 @@
-"""Turns the names of models into entrants, and says which cannot take part."""
+"""Turns the names of models into candidates, and says which cannot take part."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -6,9 +6,9 @@ from typing import Any
 
 import httpx
 
-from agent.evals.entrant import Entrant
-from agent.evals.players import in_process
+from agent.evals.candidate import Candidate
 from agent.evals.remote import deployed, find_assistant
+from agent.evals.solvers import in_process
 from agent.evals.task import known_tool
 from agent.models.catalog import ARTICLE_MODELS, ModelSpec, default_model, resolve
 from agent.models.errors import ModelError
@@ -21,7 +21,7 @@ _USUAL_LIMIT = 8
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Selection:
     names: list[str]
     settings: dict[str, Any]
     timeout: float
@@ -40,29 +40,29 @@ class Lineup:
     def _only_in_group(self, name: str) -> bool:
         return ARTICLE in self.names and name not in self.names
 
-    def _entrant(self, provider: str, usual: int | None, **rest: Any) -> Entrant:
+    def _candidate(self, provider: str, usual: int | None, **rest: Any) -> Candidate:
         limit = self.limits.get(provider) or self.limits.get("") or usual or _USUAL_LIMIT
-        return Entrant(timeout=self.timeout, provider=provider, concurrency=limit, **rest)
+        return Candidate(timeout=self.timeout, provider=provider, concurrency=limit, **rest)
 
     @property
     def _shared(self) -> dict[str, Any]:
         return {key: value for key, value in self.settings.items() if key != "model"}
 
-    def local(self) -> tuple[list[Entrant], dict[str, str]]:
-        """The entrants, and for each model that is not set up, what it lacks."""
+    def local(self) -> tuple[list[Candidate], dict[str, str]]:
+        """The candidates, and for each model that is not set up, what it lacks."""
         for tool in self.settings.get("tools") or []:
             known_tool(tool)
         for role in ("helper_model", "reasoner_model"):
             if self.settings.get(role) and (lack := resolve(self.settings[role]).missing):
                 raise ValueError(f"The {role} is not set up: {lack}.")
-        entrants, skipped = [], {}
+        candidates, skipped = [], {}
         for name in self._models() or [default_model()]:
             if lack := _lack(name) if self._only_in_group(name) else resolve(name).missing:
                 skipped[name] = lack
                 continue
             spec, settings = resolve(name), self._shared | {"model": name}
-            entrants.append(
-                self._entrant(
+            candidates.append(
+                self._candidate(
                     spec.provider.name,
                     spec.provider.concurrency,
                     model=name,
@@ -72,16 +72,16 @@ class Lineup:
                     warm_up=partial(_load, spec),
                 )
             )
-        return entrants, skipped
+        return candidates, skipped
 
-    def on_server(self, url: str, assistant: str) -> list[Entrant]:
+    def on_server(self, url: str, assistant: str) -> list[Candidate]:
         """With no model named, the assistant's own is measured."""
         found = find_assistant(url, assistant)
         choices = {name: {"model": name} for name in self._models()} or {assistant: {}}
         # A login in the address must not reach the results.
         where = {"server": url.rpartition("@")[2].rstrip("/"), "assistant": assistant}
         return [
-            self._entrant(
+            self._candidate(
                 SERVER,
                 None,
                 model=name,

@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agent.evals.results import OUR_AGENT, Row
-from agent.evals.task import Scene
+from agent.evals.task import TaskInput
 from agent.evals.transcript import Transcript, Usage
 
-Play = Callable[[Scene, Transcript], Awaitable[None]]
+Solver = Callable[[TaskInput, Transcript], Awaitable[None]]
 """Fills in the transcript as it goes, so that a trial cut short still shows what it did."""
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Candidate:
     model: str
-    play: Play
+    play: Solver
     agent: str = OUR_AGENT
     settings: dict[str, Any] = field(default_factory=dict)
     timeout: float = 300
     provider: str = ""
-    """Entrants with one provider take turns, so that its limit holds across them."""
+    """Candidates with one provider take turns, so that its limit holds across them."""
     concurrency: int = 1
     price: tuple[float, float, float] | None = None
     warm_up: Callable[[], Awaitable[None]] | None = None
@@ -48,7 +48,7 @@ class Entrant:
         )
         return sum(count * rate for count, rate in zip(tokens, self.price, strict=True)) / 1e6
 
-    async def trial(self, scene: Scene) -> Transcript:
+    async def trial(self, scene: TaskInput) -> Transcript:
         transcript, start = Transcript(), time.monotonic()
         crash = None
         try:

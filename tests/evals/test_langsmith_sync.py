@@ -1,12 +1,12 @@
 import pytest
 from langsmith import Client
 
-from agent.evals import smith
+from agent.evals import langsmith_sync
 from agent.evals.results import Results
 from agent.evals.suites import dataset_suite, load_suite
 from agent.evals.sweep import Sweep
 from agent.evals.task import Expect
-from tests.evals.actors import entrant, honest, only_claims
+from tests.evals.actors import candidate, honest, only_claims
 from tests.evals.langsmith_server import KEY
 
 TASKS = load_suite("nezha:zh").tasks
@@ -19,32 +19,32 @@ def client(langsmith):
     client.close()
 
 
-async def sweep(folder, client, *entrants, repeats=1):
+async def sweep(folder, client, *candidates, repeats=1):
     links = []
-    examples = smith.sync_dataset(client, "nezha", TASKS)
+    examples = langsmith_sync.sync_dataset(client, "nezha", TASKS)
     with Results.locked(folder) as results:
-        await Sweep(results, TASKS, list(entrants), repeats).run(
+        await Sweep(results, TASKS, list(candidates), repeats).run(
             client, examples, on_link=lambda _, link: links.append(link)
         )
     return links
 
 
 def test_syncing_adds_and_updates_without_duplicates(langsmith, client):
-    first = smith.sync_dataset(client, "nezha", TASKS[:3])
+    first = langsmith_sync.sync_dataset(client, "nezha", TASKS[:3])
     langsmith.requests.clear()
-    smith.sync_dataset(client, "nezha", TASKS[:3])
+    langsmith_sync.sync_dataset(client, "nezha", TASKS[:3])
     assert {method for method, _ in langsmith.requests} == {"GET"}
 
     edited = [TASKS[0].model_copy(update={"expect": Expect(answer="42")}), *TASKS[1:]]
-    second = smith.sync_dataset(client, "nezha", edited)
+    second = langsmith_sync.sync_dataset(client, "nezha", edited)
     assert (len(langsmith.datasets), len(langsmith.examples)) == (1, 4)
     assert second[TASKS[0].id].id == first[TASKS[0].id].id
     assert dataset_suite("nezha", second).tasks == edited
 
 
 async def test_each_model_is_an_experiment_with_feedback(tmp_path, langsmith, client):
-    good = entrant(TASKS, honest, "good", settings={"max_steps": 4})
-    links = await sweep(tmp_path, client, good, entrant(TASKS, only_claims, "bad"), repeats=2)
+    good = candidate(TASKS, honest, "good", settings={"max_steps": 4})
+    links = await sweep(tmp_path, client, good, candidate(TASKS, only_claims, "bad"), repeats=2)
 
     experiment, _ = langsmith.experiments.values()
     assert (experiment["num_repetitions"], bool(experiment["end_time"])) == (2, True)
@@ -58,20 +58,20 @@ async def test_each_model_is_an_experiment_with_feedback(tmp_path, langsmith, cl
 
 
 async def test_a_resumed_sweep_continues_its_experiment(tmp_path, langsmith, client):
-    await sweep(tmp_path, client, entrant(TASKS, honest))
+    await sweep(tmp_path, client, candidate(TASKS, honest))
     [experiment] = langsmith.experiments.values()
     experiment["end_time"] = None
     path = tmp_path / "results.jsonl"
     path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:2]))
 
-    await sweep(tmp_path, client, entrant(TASKS, honest))
+    await sweep(tmp_path, client, candidate(TASKS, honest))
     assert list(langsmith.experiments) == [experiment["id"]]
     assert [row.experiment for row in Results(tmp_path).rows] == [experiment["id"]] * 4
 
 
 def test_errors_say_what_to_do(langsmith, client):
     with pytest.raises(ValueError, match="no dataset named 'mine'"):
-        smith.read_dataset(client, "mine")
+        langsmith_sync.read_dataset(client, "mine")
     stranger = Client(api_url=langsmith.url, api_key="wrong", auto_batch_tracing=False)
     with pytest.raises(ValueError, match="LANGSMITH_API_KEY"):
-        smith.sync_dataset(stranger, "nezha", TASKS)
+        langsmith_sync.sync_dataset(stranger, "nezha", TASKS)
