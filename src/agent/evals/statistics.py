@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb, sqrt
 from statistics import NormalDist, fmean, variance
+from typing import NamedTuple
 
 from agent.evals.results import OUR_AGENT, Row
+from agent.events import GuardEvent
 
 _Z = NormalDist().inv_cdf(0.975)
 Tally = tuple[int, int]
@@ -44,6 +46,28 @@ def percentile(values: Iterable[float], share: float) -> float:
     return ordered[below] + (ordered[above] - ordered[below]) * (position - below)
 
 
+class Key(NamedTuple):
+    """Rows are pooled only if they agree on all of this."""
+
+    agent: str
+    model: str
+    variant: str
+    code: str
+
+    @classmethod
+    def of(cls, row: Row) -> "Key":
+        return cls(row.agent, row.model, row.variant, row.code)
+
+
+def was_helped(row: Row) -> bool:
+    """The harness stopped a fault, or a guard steered the model. Asking a person is no help."""
+    events = (moment.event for turn in row.transcript.turns for moment in turn.moments)
+    steered = any(isinstance(e, GuardEvent) and e.action != "asked_person" for e in events)
+    # Format 1 kept no record of guards' advice, so there the model gets no credit for a pass.
+    unrecorded = not row.code and bool(row.settings.get("guards"))
+    return bool(row.absorbed) or steered or unrecorded
+
+
 @dataclass(frozen=True)
 class Cell:
     rows: list[Row]
@@ -59,7 +83,7 @@ class Cell:
         if not trials:
             return None
         if passes == trials:
-            helped = any(row.transcript.absorbed for row in self.rows if row.scored)
+            helped = any(was_helped(row) for row in self.rows if row.scored)
             return "yes*" if helped else "yes"
         return "yes*" if 2 * passes > trials else "no*" if passes else "no"
 
@@ -70,6 +94,43 @@ class Summary:
 
     name: str
     rows: list[Row]
+    control_rows: list[Row] = field(default_factory=list)
+
+    @property
+    def key(self) -> Key:
+        return Key.of(self.rows[0])
+
+    @property
+    def is_bare(self) -> bool:
+        """It ran with every guard off."""
+        return self.rows[0].settings.get("guards") == []
+
+    @cached_property
+    def period(self) -> tuple[str, str]:
+        """When its first and its last trial finished."""
+        times = [row.finished for row in self.rows]
+        return min(times), max(times)
+
+    @cached_property
+    def controls(self) -> list["Summary"]:
+        """The controls that stood in for its model, best first."""
+        by_name = defaultdict(list)
+        for row in self.control_rows:
+            if row.scored and row.task in self.cells:
+                by_name[row.control].append(row)
+        controls = [Summary(name, rows) for name, rows in sorted(by_name.items())]
+        return sorted(controls, key=lambda control: -control.rate)
+
+    @cached_property
+    def passed_by_control(self) -> set[str]:
+        """The tasks on which a pass says nothing about the model."""
+        return {row.task for control in self.controls for row in control.rows if row.passed}
+
+    @cached_property
+    def beyond_controls(self) -> "Summary":
+        """Its trials of the tasks that controls tried and none passed."""
+        tried = {task for control in self.controls for task in control.cells}
+        return Summary(self.name, self.over(sorted(tried - self.passed_by_control)).rows)
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
@@ -109,7 +170,7 @@ class Summary:
 
     @property
     def absorbed(self) -> Counter[str]:
-        return Counter(fault for row in self.scored for fault in row.transcript.absorbed)
+        return Counter(fault for row in self.scored for fault in row.absorbed)
 
     @property
     def unscored(self) -> Counter[str]:
@@ -117,8 +178,16 @@ class Summary:
 
     @property
     def scores(self) -> dict[str, float]:
-        names = dict.fromkeys(name for row in self.scored for name in row.scores)
-        return {n: fmean(row.scores[n] for row in self.scored if n in row.scores) for n in names}
+        return _means([row.scores for row in self.scored])
+
+    @property
+    def judged(self) -> dict[str, float]:
+        return _means([row.judged for row in self.scored])
+
+    @cached_property
+    def unaided(self) -> list[Row]:
+        """The trials that passed with no help from the harness."""
+        return [row for row in self.scored if row.passed and not was_helped(row)]
 
     def count(self, flag: str) -> int:
         return sum(getattr(row, flag) for row in self.scored)
@@ -130,6 +199,16 @@ class Summary:
     @property
     def slow_seconds(self) -> float:
         return percentile((row.transcript.seconds for row in self.scored), 0.95)
+
+    @property
+    def seconds_per_solved(self) -> float | None:
+        """The time of all trials, failed ones too, for each that passed."""
+        solved = self.count("passed")
+        return sum(row.transcript.seconds for row in self.scored) / solved if solved else None
+
+    @cached_property
+    def reasoning(self) -> float:
+        return fmean(row.transcript.usage.reasoning_tokens for row in self.scored)
 
     @cached_property
     def generated(self) -> float:
@@ -145,6 +224,11 @@ class Summary:
         return fmean(costs) if costs else None
 
 
+def _means(scores: list[dict[str, float]]) -> dict[str, float]:
+    names = dict.fromkeys(name for each in scores for name in each)
+    return {name: fmean(each[name] for each in scores if name in each) for name in names}
+
+
 def _short_names(models: set[str]) -> dict[str, str]:
     """Without the provider and the maker, unless it takes them to tell two models apart."""
     short = {model: model.rstrip("/").rpartition("/")[2] for model in models}
@@ -152,15 +236,26 @@ def _short_names(models: set[str]) -> dict[str, str]:
     return {model: name if uses[name] == 1 else model for model, name in short.items()}
 
 
-def summarise(rows: Iterable[Row]) -> list[Summary]:
-    """A summary for each agent and model, best first."""
-    groups = defaultdict(list)
+def _names(keys: Sequence[Key]) -> dict[Key, str]:
+    models = _short_names({key.model for key in keys})
+    ours_only = all(key.agent == OUR_AGENT for key in keys)
+    releases = Counter(key[:3] for key in keys)
+    names = {}
+    for key in keys:
+        name = models[key.model] if ours_only else f"{key.agent} on {models[key.model]}"
+        release = (key.code or "unknown release") if releases[key[:3]] > 1 else ""
+        details = ", ".join(filter(None, [key.variant, release]))
+        names[key] = f"{name} ({details})" if details else name
+    return names
+
+
+def summarise(rows: Iterable[Row], controls: Iterable[Row] = ()) -> list[Summary]:
+    """A summary for each agent, model, variant and release, best first."""
+    groups, control_groups = defaultdict(list), defaultdict(list)
     for row in rows:
-        groups[row.agent, row.model].append(row)
-    ours_only = all(agent == OUR_AGENT for agent, _ in groups)
-    names = _short_names({model for _, model in groups})
-    summaries = [
-        Summary(names[model] if ours_only else f"{agent} on {names[model]}", group)
-        for (agent, model), group in sorted(groups.items())
-    ]
+        groups[Key.of(row)].append(row)
+    for row in controls:
+        control_groups[Key.of(row)].append(row)
+    names = _names(sorted(groups))
+    summaries = [Summary(name, groups[key], control_groups[key]) for key, name in names.items()]
     return sorted(summaries, key=lambda summary: -summary.rate if summary.scored else 1)

@@ -15,7 +15,7 @@ _COLOURS = ["#3358d4", "#d6690f", "#0d8a7c", "#9a4bc4", "#c9356f", "#64748b", "#
 _SHOWN_CHARS = 4000
 
 
-def write_page(results: Results, title: str) -> Path:
+def write_page(results: Results, title: str, baseline: Results | None = None) -> Path:
     pages = Environment(
         loader=PackageLoader("agent.evals.report"),
         autoescape=True,

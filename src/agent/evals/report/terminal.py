@@ -17,7 +17,7 @@ _COLOURS = {"yes": "green", "yes*": "cyan", "no*": "yellow", "no": "red"}
 _MOST_LINES = 40
 
 
-def print_results(results: Results, console: Console) -> None:
+def print_results(results: Results, console: Console, baseline: Results | None = None) -> None:
     summaries = summarise(results.rows)
     console.print(_matrix(results, summaries))
     for summary in summaries:
