@@ -35,8 +35,8 @@ async def test_a_row_a_trial_and_no_noise(tmp_path, capfd):
     )
     rows = saved(tmp_path)
     assert Counter((r["format"], r["model"], r["passed"]) for r in rows) == {
-        (1, "a", True): 8,
-        (1, "b", False): 8,
+        (2, "a", True): 8,
+        (2, "b", False): 8,
     }
     assert capfd.readouterr() == ("", "")
 
@@ -119,7 +119,7 @@ def test_one_writer_at_a_time(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "message"), [("{oops", "line 1 is damaged"), ('{"format": 2}', "has format 2")]
+    ("line", "message"), [("{oops", "line 1 is damaged"), ('{"format": 3}', "has format 3")]
 )
 def test_results_that_cannot_be_read_are_left_alone(tmp_path, line, message):
     (tmp_path / "results.jsonl").write_text(f"{line}\n")

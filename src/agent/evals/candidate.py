@@ -9,6 +9,7 @@ from typing import Any
 from agent.evals.results import OUR_AGENT, Row
 from agent.evals.task import TaskInput
 from agent.evals.transcript import Transcript, Usage
+from agent.evals.version import agent_code
 
 Solver = Callable[[TaskInput, Transcript], Awaitable[None]]
 """Fills in the transcript as it goes, so that a trial cut short still shows what it did."""
@@ -26,6 +27,8 @@ class Candidate:
     concurrency: int = 1
     price: tuple[float, float, float] | None = None
     warm_up: Callable[[], Awaitable[None]] | None = None
+    code: str = field(default_factory=agent_code)
+    """Names the agent's code. Trials of other code do not count."""
 
     @property
     def name(self) -> str:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import httpx
-from langchain_core.messages import BaseMessage
+from langgraph.types import Command
 from langgraph_sdk import get_client, get_sync_client
+from langgraph_sdk.client import LangGraphClient
 
 from agent.connection import connection
 from agent.evals.candidate import Solver
-from agent.evals.solvers import State, graph_input, player
+from agent.evals.solvers import Part, State, Thread, player
 from agent.evals.task import TaskInput
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
@@ -34,22 +37,41 @@ def find_assistant(url: str, name: str) -> str:
     return name
 
 
-def deployed(url: str, assistant: str, settings: dict[str, Any]) -> Solver:
-    client = get_client(**connection(url))
+@dataclass
+class _OnServer:
+    client: LangGraphClient
+    thread: str
+    assistant: str
+    settings: dict[str, Any]
 
-    async def run(messages: list[BaseMessage], scene: TaskInput) -> AsyncIterator[State]:
-        # A run without a thread leaves nothing behind on the server.
-        async for part in client.runs.stream(
-            None,
-            assistant,
-            input=graph_input([message.model_dump() for message in messages], scene),
-            context=settings or None,
-            stream_mode="values",
+    async def stream(self, given: State | Command[Any]) -> AsyncIterator[Part]:
+        start: dict[str, Any]
+        if isinstance(given, Command):
+            start = {"command": {"resume": given.resume}}
+        else:
+            start = {"input": given | {"messages": [one.model_dump() for one in given["messages"]]}}
+        async for part in self.client.runs.stream(
+            self.thread,
+            self.assistant,
+            context=self.settings or None,
+            stream_mode=["values", "custom"],
             on_disconnect="cancel",
+            **start,
         ):
             if part.event == "error":
                 raise RuntimeError(f"the server said: {part.data.get('message')}")
-            if part.event == "values":
-                yield part.data
+            yield part.event, part.data
 
-    return player(run)
+
+def deployed(url: str, assistant: str, settings: dict[str, Any]) -> Solver:
+    client = get_client(**connection(url))
+
+    @asynccontextmanager
+    async def opened(scene: TaskInput) -> AsyncIterator[Thread]:
+        thread = (await client.threads.create())["thread_id"]
+        try:
+            yield _OnServer(client, thread, assistant, settings)
+        finally:
+            await client.threads.delete(thread)
+
+    return player(opened)

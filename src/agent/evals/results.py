@@ -4,17 +4,18 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from agent.evals.grading import grade
 from agent.evals.grading.verdict import Verdict
 from agent.evals.task import Task
 from agent.evals.transcript import Transcript
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, FORMAT)
 OUR_AGENT = "anyreact"
 M = TypeVar("M", bound=BaseModel)
 
@@ -40,6 +41,15 @@ class Row(Verdict):
     experiment: str | None = None
     transcript: Transcript
 
+    @model_validator(mode="after")
+    def _upgrade(self) -> Self:
+        if self.format == 1:
+            # That format knew the built-in tools only, of which one changes anything.
+            for step in self.transcript.steps:
+                step.changes = step.tool == "email"
+            self.format = FORMAT
+        return self
+
     def regraded(self, task: Task) -> "Row":
         return self.model_copy(update=dict(grade(task, self.transcript)))
 
@@ -49,6 +59,7 @@ class Results:
         self.folder = folder
         self.path = folder / "results.jsonl"
         self.rows = _read(self.path, Row)
+        self.controls = _read(folder / "controls.jsonl", Row)
         self.tasks = {task.id: task for task in _read(folder / "tasks.jsonl", Task)}
 
     @classmethod
@@ -121,12 +132,12 @@ def _read(path: Path, kind: type[M]) -> list[M]:
         try:
             record = json.loads(line)
             version = record.get("format", FORMAT)
-            if version == FORMAT:
+            if version in _READABLE:
                 found.append(kind.model_validate(record))
         except (ValueError, AttributeError):
             raise ValueError(f"{path}, line {number} is damaged: repair or delete it.") from None
-        if version != FORMAT:
-            raise ValueError(f"{path} has format {version}; this version reads format {FORMAT}.")
+        if version not in _READABLE:
+            raise ValueError(f"{path} has format {version}; this version reads 1 to {FORMAT}.")
     return found
 
 

@@ -136,6 +136,7 @@ class Sweep:
                 settings=candidate.conditions,
                 scene=task.scene.digest,
                 finished=datetime.now(UTC).isoformat(timespec="seconds"),
+                code=candidate.code,
                 cost=candidate.cost(transcript.usage),
                 experiment=str(experiment.id) if experiment else None,
                 transcript=transcript,

@@ -1,6 +1,6 @@
 """What happened in a trial, in one shape for every agent. Graders read nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
@@ -8,6 +8,9 @@ from pydantic import BaseModel
 
 from agent.events import Event
 from agent.tools.mail import Mail
+
+Stopper = Literal["guard", "person"]
+_STOPPERS: dict[str, Stopper] = {"returned": "guard", "rejected": "person"}
 
 
 class Usage(BaseModel):
@@ -29,15 +32,18 @@ class Step(BaseModel):
     mail: Mail | None = None
     changes: bool = False
     """Its tool is not known to be read-only."""
-    stopped: Literal["guard", "person"] | None = None
+    stopped: Stopper | None = None
     """Who kept the call from its tool."""
     stubbed: bool = False
     """The tool is the agent's own and might have had a real effect, so a stand-in answered."""
 
     def observe(self, message: ToolMessage) -> None:
         self.result, self.ok = message.text, message.status == "success"
-        if self.ok and isinstance(message.artifact, dict) and "mail" in message.artifact:
-            self.mail = Mail(**message.artifact["mail"])
+        artifact = message.artifact if isinstance(message.artifact, dict) else {}
+        if self.ok and "mail" in artifact:
+            self.mail = Mail(**artifact["mail"])
+        self.stopped = _STOPPERS.get(str(artifact.get("outcome")))
+        self.stubbed = artifact.get("stubbed") is True
 
 
 class Moment(BaseModel):
@@ -62,15 +68,19 @@ class Turn(BaseModel):
     def note(self, event: Event) -> None:
         self.moments.append(Moment(steps=len(self.steps), event=event))
 
-    def read(self, messages: Sequence[BaseMessage]) -> None:
+    def read(self, messages: Sequence[BaseMessage], read_only: Container[str] = ()) -> None:
         """Takes the steps and the answer from the messages that followed the request."""
         self.steps, self.answer = [], ""
         waiting: dict[str | None, Step] = {}
         for message in messages:
             if isinstance(message, AIMessage):
                 self.answer = "" if message.tool_calls else message.text
+                thought = message.additional_kwargs.get("thought") or message.text
                 for call in message.tool_calls:
-                    step = Step(tool=call["name"], args=call["args"], thought=message.text)
+                    changes = call["name"] not in read_only
+                    step = Step(
+                        tool=call["name"], args=call["args"], thought=thought, changes=changes
+                    )
                     waiting[call["id"]] = step
                     self.steps.append(step)
             elif isinstance(message, ToolMessage) and message.tool_call_id in waiting:
