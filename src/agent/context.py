@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from agent.models.reasoning import Reasoning
 from agent.prompts.protocol import INSTRUCTIONS
 
 GuardName = Literal["audit", "mail", "repeats", "coach"]
@@ -38,6 +39,17 @@ class Context(BaseModel):
         ge=0,
         le=2,
         description="Empty means 0, or what a reasoning model needs.",
+        json_schema_extra=_for("model"),
+    )
+    reasoning: Reasoning | None = Field(
+        default=None,
+        description="How much the model thinks before it replies. Empty leaves that to the agent.",
+        json_schema_extra=_for("model"),
+    )
+    max_tokens: int | None = Field(
+        default=None,
+        ge=1,
+        description="The limit of one reply, reasoning included.",
         json_schema_extra=_for("model"),
     )
     max_steps: int = Field(

@@ -76,9 +76,13 @@ def _node(
     async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
         configurable = config.get("configurable", {})
         settings = Context.of(configurable, get_runtime(Context).context)
-        # Nothing real may be within reach of a closed world.
-        at_hand = await equipment.with_mcp() if state.get("world") is None else equipment
-        update = await step(Run(at_hand, settings, state, configurable))
+        run = Run(equipment, settings, state, configurable)
+        if run.world:
+            run.equipment = equipment.within(run.world, state["messages"])
+            run.write_event = get_runtime().stream_writer
+        else:
+            run.equipment = await equipment.with_mcp()
+        update = await step(run)
         # Each write costs time, and a row in a server's database.
         held: Mapping[str, Any] = state
         return {key: new for key, new in update.items() if key not in held or held[key] != new}

@@ -1,7 +1,7 @@
 """From a model's name to everything needed to call it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
 from functools import lru_cache
@@ -19,6 +19,7 @@ from agent.models.providers import (
     Provider,
     Traits,
 )
+from agent.models.reasoning import REASONING_FIELDS, Reasoning
 from agent.protocol.outcomes import Mode
 
 ARTICLE_MODELS = list(PRESETS)[:6]
@@ -35,6 +36,27 @@ class ModelSpec:
     body: dict[str, Any]
     """Extra fields for each request."""
     successor: str | None
+    reasoning: Reasoning | None = None
+
+    def at(self, level: Reasoning | None) -> "ModelSpec":
+        """This model, reasoning as much as asked or as nearly so as it can."""
+        traits = self.traits
+        if level is None and self.small and not self.provider.hosted and not traits.thinks:
+            level = "off"  # On a CPU it would think for minutes, and then run out of tokens.
+        if level is None or (level == "off" and traits.reasons == "never"):
+            return self
+        if traits.reasons == "never":
+            raise ValueError(f"{self.id} does not reason. Leave out reasoning={level}.")
+        if level == "off" and traits.reasons == "always":
+            level = "low"
+        if level != "off":
+            traits = replace(traits, **traits.while_reasoning)
+        body = self.body | REASONING_FIELDS[self.provider.name](level)
+        return replace(self, traits=traits, body=body, reasoning=level)
+
+    @property
+    def thinks(self) -> bool:
+        return self.traits.thinks or self.reasoning not in {None, "off"}
 
     @property
     def id(self) -> str:

@@ -70,6 +70,7 @@ class EmbeddedModel(BaseChatModel):
             stop_seqs=stop,
             grammar=schema and json.dumps({**schema, "x-guidance": layout}),
             grammar_type=schema and "json_schema",
+            enable_thinking=body.get("chat_template_kwargs", {}).get("enable_thinking"),
             stream=True,
         )
         try:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from langchain_core.language_models import BaseChatModel
@@ -11,10 +12,13 @@ from langchain_core.runnables import RunnableConfig
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential_jitter
 
 from agent.environment import env_number
+from agent.events import ReplyEvent
 from agent.models import embedded
 from agent.models.catalog import ModelSpec
 from agent.models.clients import client_for
 from agent.models.errors import BadRequest, ModelError, Unreachable, explain
+from agent.models.reasoning import limit_field
+from agent.models.substitute import substitute
 from agent.models.usage import Meter
 from agent.protocol.model import ReActModel
 from agent.protocol.outcomes import Mode
@@ -34,7 +38,7 @@ _contexts: dict[tuple[str, str], int] = {}
 
 async def warm_up(spec: ModelSpec) -> None:
     """Loads an embedded model, which may first mean a download. No deadline applies to that."""
-    if spec.provider.name == "embedded":
+    if spec.provider.name == "embedded" and substitute.get() is None:
         await asyncio.to_thread(embedded.load, spec.name)
 
 
@@ -46,10 +50,16 @@ class Gateway:
     tool_calling: Mode | Literal["auto"] = "auto"
     is_patient: bool = True
     """False where another model stands by, which is better than a long wait."""
+    max_tokens: int | None = None
+    on_reply: Callable[[ReplyEvent], None] | None = None
 
     @property
     def _server(self) -> tuple[str, str]:
-        return self.spec.provider.base_url, self.spec.id
+        # A control's refusals and a reasoning level's say nothing about the model otherwise.
+        return (
+            self.spec.provider.base_url,
+            f"{self.spec.id} {self.spec.reasoning} {type(substitute.get())}",
+        )
 
     @property
     def context(self) -> int:
@@ -120,6 +130,7 @@ class Gateway:
             helper_model=await helper._client() if helper else None,
             thinks=self.spec.traits.thinks,
             on_usage=self.meter.add,
+            on_reply=self.on_reply and partial(_report, self.on_reply, config is None),
         )
         options = {**options, **self._sampling()}
         reply = await self._persist(lambda: model.ainvoke(messages, config, **options))
@@ -132,14 +143,19 @@ class Gateway:
         default = self.spec.traits.temperature
         chosen = default if self.temperature is None or default is None else self.temperature
         options: dict[str, Any] = {"temperature": chosen}
-        if not self.spec.provider.hosted:
-            # Local servers set no limit of their own, and a weak model can repeat itself for ever.
-            limit = 512 if self.spec.small and not self.spec.traits.thinks else None
-            if limit or self.spec.provider.name == "embedded":
-                options["extra_body"] = {**self.spec.body, "max_tokens": limit or 4096}
+        limit = self.max_tokens
+        # Local servers set no limit of their own, and a weak model can repeat itself for ever.
+        if not limit and not self.spec.provider.hosted and self.spec.small:
+            limit = 4096 if self.spec.thinks else 512
+        elif not limit and self.spec.provider.name == "embedded":
+            limit = 4096
+        if limit:
+            options["extra_body"] = {**self.spec.body, limit_field(self.spec.provider.name): limit}
         return options
 
     async def _client(self) -> BaseChatModel:
+        if control := substitute.get():
+            return control
         if self.spec.provider.name == "embedded":
             return embedded.EmbeddedModel(model=self.spec.name)
         # A local server may read a long prompt in silence for minutes.
@@ -179,6 +195,10 @@ class Gateway:
         except TimeoutError:
             message = f"{self.spec.id} gave no reply in {deadline:g} s (ANYREACT_MODEL_TIMEOUT)."
             raise ModelError("outage", message) from None
+
+
+def _report(listener: Callable[[ReplyEvent], None], is_step: bool, reply: ReplyEvent) -> None:
+    listener(reply.model_copy(update={"is_step": is_step}))
 
 
 def _failure(state: RetryCallState) -> BaseException | None:

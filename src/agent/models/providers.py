@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from agent.environment import env
 from agent.protocol.outcomes import Mode
@@ -78,23 +78,33 @@ class Traits:
     temperature: float | None = 0
     """The default. None where the model rejects the parameter."""
     body: dict[str, Any] = field(default_factory=dict)
+    reasons: Literal["on request", "always", "never"] = "on request"
+    while_reasoning: dict[str, Any] = field(default_factory=dict)
+    """The traits that change once reasoning is asked for."""
     price: tuple[float, float, float] | None = None
     """US dollars for a million input, cached and output tokens."""
 
 
 # The first pattern that matches "provider/name" applies.
 TRAITS = {
-    r"^openai/gpt-4o-mini": Traits(price=(0.15, 0.075, 0.60)),
+    r"^openai/gpt-4o-mini": Traits(reasons="never", price=(0.15, 0.075, 0.60)),
+    r"^openai/gpt-[34]": Traits(reasons="never"),
     # On Chat Completions it takes tools and a temperature only with reasoning off.
-    r"^openai/gpt-6-luna": Traits(body={"reasoning_effort": "none"}, price=(0.10, 0.01, 0.50)),
+    r"^openai/gpt-6-luna": Traits(
+        body={"reasoning_effort": "none"},
+        while_reasoning={"modes": ("text",), "temperature": None},
+        price=(0.10, 0.01, 0.50),
+    ),
     r"^openai/gpt-5\.4-mini": Traits(temperature=None, price=(0.75, 0.075, 4.50)),
-    r"(^|/)openai/(gpt-[5-9]|o\d)": Traits(temperature=None),
+    r"(^|/)openai/gpt-5\.\d": Traits(temperature=None),
+    r"(^|/)openai/(gpt-[5-9]|o\d)": Traits(temperature=None, reasons="always"),
     r"^deepseek/deepseek-(v4-)?flash": Traits(price=(0.30, 0.006, 1.20)),
     r"^deepseek/deepseek-v4-pro": Traits(price=(1.32, 0.044, 3.96)),
     r"^ark/doubao-seed-2-1-lite": Traits(price=(0.12, 0.024, 0.40)),
     # These repeat themselves when decoded greedily, and a schema would stifle their reasoning.
-    r"\br1\b|qwq": Traits(modes=("text",), thinks=True, temperature=0.6),
-    r"thinking": Traits(thinks=True, temperature=0.6),
+    r"\br1\b|qwq": Traits(modes=("text",), thinks=True, reasons="always", temperature=0.6),
+    r"thinking": Traits(thinks=True, reasons="always", temperature=0.6),
+    r"smollm3|qwen3": Traits(while_reasoning={"temperature": 0.6}),
 }
 
 SMALL_BILLIONS = 3

@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 from langgraph.config import get_config
 
 from agent.checklist.progress import Progress
+from agent.events import GuardEvent
 from agent.guards import coach, mail, repeats
 from agent.guards.objection import Objection
 from agent.nodes import approval
@@ -34,6 +35,15 @@ async def act(run: Run) -> dict[str, Any]:
         if objection := next(raised, None):
             results[index] = objection.observation(call)
             faults.append(objection.fault)
+            guard = "repeats" if objection.fault == "loop" else "mail"
+            run.emit(
+                GuardEvent(
+                    guard=guard,
+                    action="returned_call",
+                    text=objection.reason,
+                    fault=objection.fault,
+                )
+            )
 
     # A resumed node starts again from its top, so every question comes before any call.
     asking = [
@@ -97,7 +107,7 @@ async def _carry_out(
     tool, decided = run.equipment.tools[call["name"]], cast(ToolCall, {**call, "args": args})
     perform = partial(run_tool, tool, workspace=run.workspace, config=get_config())
     # Without a thread there is no checkpoint from which a step could be repeated.
-    is_recorded = run.has_effect(call) and run.configurable.get("thread_id")
+    is_recorded = not run.world and run.has_effect(call) and run.configurable.get("thread_id")
     result = await (once(decided, perform) if is_recorded else perform(decided))
     if args != call["args"]:
         changed = json.dumps(args, ensure_ascii=False)

@@ -28,6 +28,8 @@ class Decision:
 
 
 def is_needed(call: ToolCall, run: Run) -> bool:
+    if run.world:
+        return call["name"] in run.equipment.effects and bool({call["name"], "*"} & run.world.asks)
     if not run.has_effect(call):
         return False
     if not run.is_mail(call):

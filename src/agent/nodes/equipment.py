@@ -5,12 +5,16 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
+from langchain_core.messages import AnyMessage
 from langchain_core.tools import BaseTool
 
+from agent.checklist.calls import calls_in
 from agent.environment import env
 from agent.protocol.toolspec import ToolSpec
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.marks import READ_ONLY, has_mark
+from agent.tools.simulated import Simulation, stand_in
+from agent.tools.world import World
 
 _READS = re.compile(r"(?:get|list|search|find|read|fetch|look|query|check|show|describe)", re.I)
 
@@ -29,6 +33,15 @@ class Equipment:
         """The user's tools that a request can order to be carried out."""
         self.closed_worlds = closed_worlds
         self._extended: dict[str, Equipment] = {}
+
+    def within(self, world: World, messages: Sequence[AnyMessage]) -> "Equipment":
+        """The tools of a closed world, from which nothing real is within reach unless named."""
+        if world.tools:
+            ran = [call for call in calls_in(messages) if call.outcome in {"ok", "failed"}]
+            return Equipment(Simulation(world.tools, [c[:2] for c in ran]).tools, True)
+        if not (unsafe := (self.own & self.effects) - world.real):
+            return self
+        return Equipment([stand_in(t) if n in unsafe else t for n, t in self.tools.items()], True)
 
     async def with_mcp(self) -> "Equipment":
         """These tools, and those of the operator's MCP servers."""

@@ -1,6 +1,6 @@
 """One node's view of a run: its settings, models and tools, checked and put together."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,8 +13,11 @@ from agent import hosting
 from agent.checklist.progress import Progress
 from agent.context import Context
 from agent.environment import env, env_flag
+from agent.events import EVENT_KEY, Event
 from agent.models.catalog import default_model, resolve
 from agent.models.gateway import Gateway
+from agent.models.reasoning import Reasoning
+from agent.models.substitute import substitute
 from agent.models.usage import Meter
 from agent.nodes.equipment import Equipment
 from agent.protocol.toolspec import ToolSpec
@@ -32,6 +35,17 @@ class Run:
     settings: Context
     state: State
     configurable: Mapping[str, Any] = field(default_factory=dict)
+    write_event: Callable[[Any], None] | None = None
+    """Set in an evaluation only, since events hold text that the guards keep from clients."""
+
+    def emit(self, event: Event) -> None:
+        if self.write_event:
+            self.write_event({EVENT_KEY: event.model_dump()})
+
+    @property
+    def instructions(self) -> str:
+        context = self.world.context if self.world else ""
+        return "\n\n".join(filter(None, [self.settings.system_prompt, context]))
 
     @property
     def is_served(self) -> bool:
@@ -68,6 +82,8 @@ class Run:
         settings = self.settings
         return self._gateway(
             settings.model or default_model(),
+            settings.reasoning,
+            max_tokens=settings.max_tokens,
             temperature=settings.temperature,
             tool_calling=settings.tool_calling,
             is_patient=self.fallback is None,
@@ -78,7 +94,13 @@ class Run:
         # An evaluation measures the model that it names.
         operators = "" if self.world else env("ANYREACT_FALLBACK_MODEL")
         name = self.settings.fallback_model or operators
-        return self._gateway(name, temperature=self.settings.temperature) if name else None
+        if not name:
+            return None
+        settings = self.settings
+        level = None if resolve(name).traits.reasons == "never" else settings.reasoning
+        return self._gateway(
+            name, level, max_tokens=settings.max_tokens, temperature=settings.temperature
+        )
 
     @cached_property
     def helper(self) -> Gateway | None:
@@ -86,15 +108,20 @@ class Run:
 
     @cached_property
     def reasoner(self) -> Gateway | None:
-        return self._gateway(self.settings.reasoner_model) if self.settings.reasoner_model else None
+        if not (name := self.settings.reasoner_model):
+            return None
+        # A small model is otherwise told not to think, and here that is its whole job.
+        return self._gateway(name, "medium" if resolve(name).at(None).reasoning else None)
 
-    def _gateway(self, name: str, **options: Any) -> Gateway:
-        spec = resolve(name)
+    def _gateway(self, name: str, level: Reasoning | None = None, **options: Any) -> Gateway:
+        spec = resolve(name).at(level)
         if self.is_served:
             hosting.check_model(spec)
-        if missing := spec.missing:
+        if (missing := spec.missing) and substitute.get() is None:
             raise ValueError(f"{spec.id} is not set up: {missing}.")
-        return Gateway(spec, self.meter, **options)
+        return Gateway(
+            spec, self.meter, on_reply=self.emit if self.write_event else None, **options
+        )
 
     @cached_property
     def tools(self) -> dict[str, ToolSpec]:

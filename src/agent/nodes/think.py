@@ -6,6 +6,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
 
 from agent.checklist.progress import Progress
+from agent.events import AnswerEvent, GuardEvent
 from agent.guards import audit, coach, repeats, rulings
 from agent.hosting import check_attachments
 from agent.models.errors import ModelError, Overflow
@@ -59,6 +60,8 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
             progress = run.progress(update["verdicts"])
             advice = coach.advise(progress, run.tools, advised)
         update["advised"] = [*advised, advice.step]
+        if said := advice.report or advice.note:
+            run.emit(GuardEvent(guard="coach", action="advised", text=said))
         if advice.report:
             return update | endings.answered(
                 AIMessage(advice.report), advice.report, progress, audited
@@ -75,6 +78,7 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
     if reply.tool_calls:
         return update | {"messages": [reply]}
 
+    run.emit(AnswerEvent(text=reply.text))
     if audited:
         update["verdicts"] = await rulings.settle(
             progress, run.helper or run.model, required_only=True
@@ -84,11 +88,16 @@ async def _take_step(run: Run, progress: Progress) -> dict[str, Any]:
         if has_steps_left and (reminder := audit.reminder(reply.text, progress, reminders)):
             # The held-back answer stays out of the thread: it may claim what never happened.
             _add_note(notes, latest, reminder)
+            run.emit(
+                GuardEvent(guard="audit", action="held_answer", text=reminder, fault="skipped_step")
+            )
             faults += ["skipped_step", *audit.verdict(reply.text, progress).faults]
             return update | {"reminders": reminders + 1}
     text = coach.checked(reply.text, progress) if run.is_coached else reply.text
     faults += ["wrong_facts"] * (text != reply.text)
     ending = endings.answered(reply, text, progress, audited)
+    if (delivered := ending["messages"][0].text) != reply.text:
+        run.emit(GuardEvent(guard="audit", action="changed_answer", text=delivered))
     return update | ending | {"absorbed": faults + ending["absorbed"]}
 
 
@@ -102,7 +111,7 @@ async def _ask(
 ) -> AIMessage:
     """The model's step, on as much of the thread as its context holds."""
     model, tools = run.model, list(run.tools.values())
-    opening: list[AnyMessage] = [SystemMessage(run.settings.system_prompt)]
+    opening: list[AnyMessage] = [SystemMessage(run.instructions)]
     opening += _examples() if run.is_coached else []
     fixed = _RESERVED_TOKENS + size(opening) + sum(estimate_tokens(t.manual) for t in tools)
     context, refused_size = model.context, None

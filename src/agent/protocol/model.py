@@ -1,6 +1,6 @@
 """`ReActModel`: tool calling for any chat model."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator, Iterator, Sequence
 from contextlib import aclosing, closing
 from typing import Any, cast
 
@@ -11,6 +11,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import Field
 
+from agent.events import ReplyEvent
 from agent.protocol.outcomes import Mode
 from agent.protocol.toolspec import Toolbox, ToolSpec
 from agent.protocol.turn import OnUsage, Turn
@@ -37,6 +38,8 @@ class ReActModel(BaseChatModel):
     """The model may reason without an opening tag, so nothing counts until the closing one."""
     on_usage: OnUsage | None = Field(default=None, exclude=True)
     """Told of every request's tokens, those of discarded replies included."""
+    on_reply: Callable[[ReplyEvent], None] | None = Field(default=None, exclude=True)
+    """Shown every reply as the model wrote it."""
 
     def __repr__(self) -> str:  # LangChain takes it on every call, and the default is slow.
         return f"ReActModel({type(self.model).__name__}, {self.tool_calling})"
@@ -80,6 +83,7 @@ class ReActModel(BaseChatModel):
             schema=options.pop("step_schema", None),
             options={key: value for key, value in options.items() if value is not None},
             on_usage=self.on_usage,
+            on_reply=self.on_reply,
         )
 
     def _stream(

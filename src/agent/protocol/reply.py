@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Tool
 from langchain_core.messages.ai import UsageMetadata, add_ai_message_chunks, add_usage
 from langchain_core.messages.tool import ToolCallChunk, tool_call_chunk
 
+from agent.events import ReplyEvent
 from agent.protocol import labels, literals
 from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Mode
 from agent.protocol.reader import Reading, read
@@ -41,7 +42,23 @@ class Reply:
 
     @property
     def generated(self) -> str:
-        return "".join(self._reasoning + self._text)
+        calls = [piece["args"] or "" for piece in self._native_chunks]
+        return "".join(self._reasoning + self._text + calls)
+
+    @property
+    def reasoning(self) -> str:
+        return "".join(self._reasoning) or self.reading.reasoning
+
+    def event(self, fault: str = "") -> ReplyEvent:
+        text, rest = "".join(self._text).rstrip(), self.reading.rest.strip()
+        dropped = text.rfind(rest) if rest and not self._native_chunks else -1
+        calls = [f"{piece['name'] or ''}({piece['args'] or ''})" for piece in self._native_chunks]
+        return ReplyEvent(
+            text="\n".join(filter(None, [text, *calls])),
+            reasoning=self.reasoning,
+            dropped_from=0 if fault else dropped if dropped >= 0 else None,
+            fault=fault,
+        )
 
     @property
     def lead_in(self) -> str:

@@ -15,6 +15,7 @@ from langchain_core.messages.ai import UsageMetadata, add_usage
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.runnables import Runnable
 
+from agent.events import ReplyEvent
 from agent.prompts import protocol as say
 from agent.protocol import transcript
 from agent.protocol.outcomes import Answer, CutOff, Fault, Mode, UnreadableReply
@@ -52,6 +53,7 @@ class Turn:
     schema: Schema | None
     options: dict[str, Any]
     on_usage: OnUsage | None
+    on_reply: Callable[[ReplyEvent], None] | None
 
     _faults: list[Fault] = field(default_factory=list)
     _draft: str = ""
@@ -88,12 +90,16 @@ class Turn:
                 raise Fault(say.must_call(self.must_call))
         except Fault as fault:
             self._faults.append(fault)
+            if self.on_reply:
+                self.on_reply(reply.event(str(fault)))
             # Given half a value, a helper would make up the rest.
             self._draft = "" if isinstance(fault, CutOff) else reply.reading.body[:2000]
             if request.to_helper:
                 self.helper = None
         else:
             self._done = True
+            if self.on_reply:
+                self.on_reply(reply.event())
             yield self._last_chunk(reply, step)
 
     def _request(self) -> Request:
@@ -125,6 +131,12 @@ class Turn:
             read = sum(estimate_tokens(message.text) for message in request.messages)
             wrote = estimate_tokens(request.reply.generated)
             usage = UsageMetadata(input_tokens=read, output_tokens=wrote, total_tokens=read + wrote)
+        details = usage.get("output_token_details", {})
+        if request.reply.reasoning and not details.get("reasoning"):
+            # Local servers count reasoning with the rest, so it gets its share of the text.
+            share = len(request.reply.reasoning) / len(request.reply.generated)
+            details = {**details, "reasoning": round(share * usage["output_tokens"])}
+            usage = {**usage, "output_token_details": details}
         self._usage = add_usage(self._usage, usage)
         self._estimated |= estimated
         if self.on_usage:

@@ -17,6 +17,8 @@ from agent.tools.marks import READ_ONLY
 Made = tuple[str, Mapping[str, Any]]
 """A call that reached its tool: the tool's name and the arguments."""
 
+STAND_IN_RESULT = "ok"
+
 _TYPES = ("string", "number", "integer", "boolean", "array", "object")
 _ANY_ARGUMENT = "*"
 
@@ -125,6 +127,23 @@ class Simulation:
             coroutine=run_async,
             metadata={READ_ONLY: tool.read_only},
         )
+
+
+def stand_in(tool: BaseTool) -> BaseTool:
+    """Looks like the tool, and does nothing."""
+    spec = ToolSpec.of(tool)
+
+    async def run(**_: Any) -> tuple[str, dict[str, bool]]:
+        return STAND_IN_RESULT, {"stubbed": True}
+
+    return StructuredTool(
+        name=spec.name,
+        description=spec.description,
+        args_schema=spec.parameters,
+        coroutine=run,
+        response_format="content_and_artifact",
+        metadata=tool.metadata,
+    )
 
 
 def _expanded(short: Mapping[str, Any]) -> Schema:

@@ -31,6 +31,8 @@ class World(BaseModel):
     """If there are any, they are offered in place of the graph's own."""
     real: frozenset[str] = frozenset()
     """The graph's own tools that may really run though they are not marked read-only."""
+    asks: frozenset[str] = frozenset()
+    """The state-changing tools that wait for approval, or `*` for all. The rest run unasked."""
     context: str = ""
     """Added to the system prompt: the time, the place, who is logged in."""
 

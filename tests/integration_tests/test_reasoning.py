@@ -1,0 +1,75 @@
+import pytest
+
+from tests.support import rules
+from tests.support.asking import ask, results
+from tests.support.provider import Provider, Reply, action, call
+
+
+@pytest.fixture
+def serving(monkeypatch):
+    with Provider() as server:
+        for name in ["DEEPSEEK", "OPENAI", "ARK", "OPENROUTER", "DASHSCOPE", "OLLAMA", "CUSTOM"]:
+            monkeypatch.setenv(f"{name}_BASE_URL", server.url)
+            monkeypatch.setenv(f"{name}_API_KEY", "key")
+        server.script("Answer: Hello.")
+        yield server
+
+
+ON = {"type": "enabled"}
+
+
+@pytest.mark.parametrize(
+    ("model", "level", "fields"),
+    [
+        ("deepseek-flash", "off", {"thinking": {"type": "disabled"}}),
+        ("deepseek-flash-fast", "low", {"thinking": ON, "reasoning_effort": "low"}),
+        ("deepseek-flash", "medium", {"thinking": ON, "reasoning_effort": "high"}),
+        ("gpt-6-luna", "off", {"reasoning_effort": "none"}),
+        ("gpt-6-luna", "high", {"reasoning_effort": "high"}),
+        ("openai/gpt-6.2-sol", "off", {"reasoning_effort": "low"}),
+        ("doubao-seed-2-1-lite", "medium", {"thinking": ON, "reasoning_effort": "medium"}),
+        ("openrouter/a/b", "off", {"reasoning": {"effort": "none"}}),
+        ("dashscope/qwen-plus", "off", {"enable_thinking": False}),
+        ("dashscope/qwen-plus", "low", {"enable_thinking": True, "thinking_budget": 1024}),
+        ("ollama/qwen3:14b", "off", {"reasoning_effort": "none"}),
+        ("custom/any", "off", {"chat_template_kwargs": {"enable_thinking": False}}),
+    ],
+)
+def test_each_provider_is_told_in_its_own_fields(serving, model, level, fields):
+    is_openai = "gpt" in model
+    serving.rule = rules.openai if is_openai else rules.deepseek if "deepseek" in model else None
+    assert ask("Hi", model=model, reasoning=level, max_tokens=77)["status"] == "done"
+    limit = {"max_completion_tokens" if is_openai else "max_tokens": 77}
+    assert not serving.refusals
+    for request in serving.requests:
+        assert {key: request.get(key) for key in fields | limit} == fields | limit
+
+
+def test_a_model_whose_tools_exclude_reasoning_gets_both_in_text(serving):
+    serving.rule = rules.openai
+    serving.script(action("calculator", query="6*7"), "Answer: 42")
+    assert results(ask("6*7?", model="gpt-6-luna", reasoning="high", guards=[])) == ["6*7 = 42"]
+    serving.script(call("calculator", query="6*7"), "42")
+    assert results(ask("6*7?", model="gpt-6-luna", guards=[])) == ["6*7 = 42"]
+    assert "tools" in serving.requests[-1] and not serving.refusals
+
+
+def test_a_small_local_model_thinks_only_when_asked_and_then_has_room(serving):
+    ask("Hi", model="ollama/qwen3:1.7b", guards=[])
+    ask("Hi", model="ollama/qwen3:1.7b", guards=[], reasoning="low")
+    sent = [(r["reasoning_effort"], r["max_tokens"]) for r in serving.requests]
+    assert sent == [("none", 512), ("low", 4096)]
+
+
+def test_a_model_that_cannot_reason_is_refused_before_any_call(serving):
+    with pytest.raises(ValueError, match="does not reason"):
+        ask("Hi", model="openai/gpt-4.1", reasoning="high")
+    assert not serving.requests
+    ask("Hi", model="openai/gpt-4.1", reasoning="off")
+    assert "reasoning_effort" not in serving.requests[0]
+
+
+def test_reasoning_gets_its_share_of_the_tokens_where_a_server_gives_one_total(serving):
+    serving.script(Reply("Hello.", reasoning="They greet me, so I do. "))
+    usage = ask("Hi", model="custom/any", guards=[])["usage"]
+    assert (usage["output_tokens"], usage["reasoning_tokens"]) == (10, 8)
