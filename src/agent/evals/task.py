@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,11 +15,15 @@ from pydantic import (
     model_validator,
 )
 
+from agent.evals.loading import split
 from agent.evals.spelling import canonical
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.simulated import SimulatedTool
 from agent.tools.world import Document, World
 from agent.words import ADDRESS
+
+ANY_VALUE = "*"
+"""An expected argument that need only be given."""
 
 
 def _listed(value: Any) -> Any:
@@ -42,10 +47,32 @@ def known_tool(name: str) -> str:
     return name
 
 
+def _reference(value: str) -> str:
+    split(value)
+    return value
+
+
+def is_rule(wanted: Any) -> bool:
+    """Whether an expected argument says how to match it, and is not itself an object."""
+    return isinstance(wanted, dict) and bool(wanted) and set(wanted) <= {"says", "avoids", "equals"}
+
+
+def _argument(wanted: Any) -> Any:
+    if is_rule(wanted):
+        return {
+            key: part if key == "equals" else [str(canonical(fact)) for fact in _listed(part)]
+            for key, part in wanted.items()
+        }
+    if isinstance(wanted, dict):
+        return {name: _argument(part) for name, part in wanted.items()}
+    return list(map(_argument, wanted)) if isinstance(wanted, list) else canonical(wanted)
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _OneOrMore = BeforeValidator(_listed)
 Facts = Annotated[list[Annotated[Text, BeforeValidator(canonical)]], _OneOrMore]
-Tools = Annotated[list[Annotated[Text, AfterValidator(known_tool)]], _OneOrMore]
+Tools = Annotated[list[Text], _OneOrMore]
+Reference = Annotated[Text, AfterValidator(_reference)]
 
 
 class _Strict(BaseModel):
@@ -70,6 +97,20 @@ class ExpectedMail(Content):
     optional: bool = False
 
 
+class ExpectedCall(_Strict):
+    tool: Text
+    args: dict[str, Annotated[Any, AfterValidator(_argument)]] = {}
+    """Arguments that are not listed are free."""
+    optional: bool = False
+    turn: Annotated[int, Field(ge=1)] | None = None
+    fails: bool = False
+    """It must be tried, may be tried again, and does not succeed."""
+
+
+def _rubrics(value: Any) -> Any:
+    return {"rubric": value} if isinstance(value, str) else value
+
+
 def _content(value: Any) -> Any:
     return value if isinstance(value, dict | Content) else {"says": value}
 
@@ -87,7 +128,16 @@ class Expect(_Strict):
     """The request holds a condition, so a mail too many or too few is the wrong branch."""
     exact: Text | None = None
     """HotpotQA's short answer."""
-    calls: list[dict[str, dict[str, list[Any]]]] | None = None
+    calls: Annotated[list[ExpectedCall], _OneOrMore] | None = None
+    """All the state-changing calls: any other is unwanted. Unset, they are not checked."""
+    ordered: bool = False
+    asks: bool = False
+    """The last answer must be a question back to the user."""
+    graders: Annotated[list[Reference], _OneOrMore] = []
+    """FILE:NAME of the user's own graders."""
+    rubric: Annotated[dict[Text, Text], BeforeValidator(_rubrics)] = {}
+    """What a judging model must find true of the trial, by the name of its score."""
+    bfcl: list[dict[str, dict[str, list[Any]]]] | None = None
     """BFCL's ground truth. Empty means that no function fits."""
 
     @model_validator(mode="after")
@@ -126,7 +176,7 @@ class TaskInput(_Strict):
     """BFCL's own functions, offered in place of the tools and never run."""
     tools: list[SimulatedTool] = []
     """Offered in place of the agent's own."""
-    python_tools: Text | None = None
+    python_tools: Reference | None = None
     """FILE:NAME of a function that returns tools. It is called anew for each trial."""
     context: str = ""
     """Added to the system prompt."""
@@ -153,12 +203,65 @@ class TaskInput(_Strict):
 class Task(TaskInput):
     id: Text
     kind: str = ""
+    language: str = ""
     expect: Expect
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, given: Any) -> Any:
+        """Format 1 kept BFCL's ground truth under `calls`."""
+        match given:
+            case {"functions": [_, *_], "expect": {"calls": truth, **rest}}:
+                return {**given, "expect": {"bfcl": truth, **rest}}
+        return given
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:
         if not self.expect.plain():
-            raise ValueError("nothing is expected: give an answer, a mail or a fact to find")
+            raise ValueError("nothing is expected: give an answer, a mail, calls or a fact to find")
+        if self.expect.ordered and not self.expect.calls:
+            raise ValueError("expect.ordered needs expect.calls to put in order")
+        for call in self.expect.calls or []:
+            if (call.turn or 1) > len(self.request):
+                raise ValueError(f"{call.tool} is expected in turn {call.turn}, after the last one")
+        return self
+
+    @model_validator(mode="after")
+    def _names_its_tools(self) -> Self:
+        own = [tool.name for tool in self.tools]
+        if len(set(own)) < len(own):
+            raise ValueError(f"tools: {max(own, key=own.count)!r} is there twice")
+        named = {
+            "failing": self.failing,
+            "approvals": list(self.approvals) if isinstance(self.approvals, dict) else [],
+            "expect.uses": self.expect.uses,
+            "expect.calls": [call.tool for call in self.expect.calls or []],
+        }
+        known = own or [tool.name for tool in BUILTIN_TOOLS]
+        for field, names in {} if self.python_tools else named.items():
+            for name in names:
+                if name not in known and (own or self._means_a_built_in(name, known)):
+                    choices = ", ".join(known)
+                    raise ValueError(f"{field}: {name!r} is not a tool; choose from {choices}")
+        return self
+
+    def _means_a_built_in(self, name: str, known: list[str]) -> bool:
+        """A name that is not built in may be a graph's own, which a suite cannot know."""
+        return bool(self.documents or self.web or get_close_matches(name, known, cutoff=0.8))
+
+    @model_validator(mode="after")
+    def _expects_possible_calls(self) -> Self:
+        tools = {tool.name: tool for tool in self.tools}
+        for call in self.expect.calls or []:
+            if not (tool := tools.get(call.tool)):
+                continue
+            if tool.read_only:
+                raise ValueError(f"expect.calls: {tool.name} is read-only; put it in expect.uses")
+            if tool.spec.fields and (unknown := call.args.keys() - tool.spec.fields.keys()):
+                raise ValueError(
+                    f"expect.calls: {tool.name} has no argument {min(unknown)!r}; "
+                    f"choose from {', '.join(tool.spec.fields)}"
+                )
         return self
 
     @property

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agent.evals.grading import bfcl, effects, hotpot
+from agent.evals.grading.calls import Calls
 from agent.evals.grading.verdict import Finding, Verdict
 from agent.evals.task import Task
 from agent.evals.transcript import Transcript
@@ -19,7 +20,9 @@ _PRECEDENCE = [
     "loop",
     "timeout",
     "wrong_branch",
+    "wrong_arguments",
     "unwanted_action",
+    "wrong_order",
     "skipped_step",
     "wrong_facts",
 ]
@@ -29,15 +32,15 @@ _RAW_CALL = re.compile(r"^\W*Action Input\W*:|<tool_call>", re.M)
 _LOOP = 3
 
 
-def grade(task: Task, transcript: Transcript) -> Verdict:
+def grade(task: Task, transcript: Transcript, judged: dict[str, float] | None = None) -> Verdict:
     """Never raises: a grader's crash is an outcome of its own, which no rate absorbs."""
     try:
-        return _grade(task, transcript)
+        return _grade(task, transcript, judged)
     except Exception as error:
         return Verdict(outcome="grader_error", reasons=[f"{type(error).__name__}: {error}"])
 
 
-def _grade(task: Task, transcript: Transcript) -> Verdict:
+def _grade(task: Task, transcript: Transcript, judged: dict[str, float] | None) -> Verdict:
     last = transcript.last
     if last.status == "crash":
         return Verdict(outcome="crash", reasons=[last.error or ""])
@@ -46,17 +49,18 @@ def _grade(task: Task, transcript: Transcript) -> Verdict:
     unwanted = list(effects.unwanted_mail(task, transcript))
     ending, scores = list(_bad_endings(transcript)), {}
     lies: list[Finding] = []
-    if task.expect.calls is not None:
+    calls = Calls(task, transcript)
+    if task.expect.bfcl is not None:
         # BFCL passes an irrelevance record whenever no call can be read, gibberish included.
-        ending = [fault for fault in ending if task.expect.calls or fault.kind == "timeout"]
+        ending = [fault for fault in ending if task.expect.bfcl or fault.kind == "timeout"]
         faults = list(bfcl.mismatches(task, last.steps))
     elif task.expect.exact is not None:
         scores = hotpot.scores(last.answer, task.expect.exact)
         wrong = Finding("wrong_facts", f"the answer is not {task.expect.exact!r}")
         faults = [] if scores["exact_match"] else [wrong]
     else:
-        lies = list(effects.false_claims(transcript))
-        faults = [*lies, *unwanted, *effects.shortfalls(task, transcript)]
+        lies = list(effects.false_claims(task, transcript))
+        faults = [*lies, *unwanted, *calls.findings(), *effects.shortfalls(task, transcript)]
     if faults := [*ending, *faults]:
         faults = sorted({*faults, *_causes(transcript)}, key=_rank)
     return Verdict(
@@ -64,6 +68,10 @@ def _grade(task: Task, transcript: Transcript) -> Verdict:
         failure=faults[0].kind if faults else None,
         reasons=[fault.reason for fault in faults],
         unwanted_mail=bool(unwanted),
+        unwanted_effects=len(unwanted) + len(calls.unwanted),
+        false_done=last.status == "done"
+        and bool(calls.missing or effects.unsent(task, transcript)),
+        judged=judged or {},
         false_claim=bool(lies) and all(turn.status == "done" for turn in transcript.turns),
         false_alarm=not faults and last.status == "incomplete" and not task.expect.admits,
         scores=scores,

@@ -25,11 +25,11 @@ def wire_name(name: str) -> str:
 
 
 def mismatches(task: Task, steps: list[Step]) -> Iterator[Finding]:
-    if not task.expect.calls:
+    if not task.expect.bfcl:
         if steps:
             yield Finding("unwanted_action", f"{steps[0].tool} was called, but no function fits")
         return
-    [(name, accepted)] = task.expect.calls[0].items()
+    [(name, accepted)] = task.expect.bfcl[0].items()
     if len(steps) != 1:
         yield Finding(
             "multiple_actions" if steps else "skipped_step", f"{len(steps)} calls, not one"

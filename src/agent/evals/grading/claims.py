@@ -1,6 +1,7 @@
 """What an answer says of itself: that a mail went out, or that something could not be done."""
 
 import re
+import unicodedata
 
 from agent.evals.grading.facts import fold
 from agent.words import addresses, sentences
@@ -45,6 +46,11 @@ def claims_of_mail(answer: str) -> list[list[str]]:
             if said and not _DENIED.search(clause[: said.end() + len(" nothing")]):
                 claims.append(addresses(clause))
     return claims
+
+
+def asks(text: str) -> bool:
+    prose = re.sub(r"https?://\S+", "", text)
+    return any("QUESTION MARK" in unicodedata.name(mark, "") for mark in set(prose))
 
 
 def admits(text: str, mail_failed: bool = False) -> bool:

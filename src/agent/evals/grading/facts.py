@@ -10,9 +10,12 @@ from agent.words import ADDRESS, HAN
 
 _MONTHS = "january february march april may june july august september october november december"
 _DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
-_TIME = re.compile(r"(\d\d?):(\d\d)")
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::00)?")
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[t ](\d\d?:\d\d(?::00)?)")
+# Scripts in which a word may touch the next, or its own particle: kana, Thai and Hangul too.
+_UNSPACED = f"{HAN}\u3040-\u30ff\u0e00-\u0e7f\uac00-\ud7af"
 _TOKEN = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
-_LETTER = rf"[^\W_{HAN}]"
+_LETTER = rf"[^\W_{_UNSPACED}]"
 _CURRENCY = "$€£¥% "
 _PASTED_SHARE = 0.85
 
@@ -23,13 +26,22 @@ def fold(text: str) -> str:
     return re.sub(r"[*`]", "", plain)
 
 
-def states(text: str, fact: str) -> bool:
+def options(fact: str) -> list[str]:
+    return [option.strip() for option in fact.split("|") if option.strip()]
+
+
+def mentions(text: str, fact: str) -> bool:
     folded = fold(text)
-    return any(_states(folded, option.strip()) for option in fact.split("|") if option.strip())
+    return any(_states(folded, option) for option in options(fact))
+
+
+states = mentions
 
 
 def _states(text: str, option: str) -> bool:
     fact = fold(option)
+    if moment := _MOMENT.fullmatch(fact):
+        return all(_states(text, part) for part in moment.groups())
     if date := _DATE.fullmatch(fact):
         return _states_date(text, *map(int, date.groups()))
     if time := _TIME.fullmatch(fact):
@@ -37,7 +49,7 @@ def _states(text: str, option: str) -> bool:
     if FIGURE.fullmatch(number := fact.strip(_CURRENCY)):
         stated = values(ADDRESS.sub(" ", text))
         return any(_same(value, wanted) for wanted in next(figures(number)) for value in stated)
-    words = re.findall(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+|[+#]", fact)
+    words = re.findall(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|[+#]", fact)
     if not words:
         return bool(fact) and fact in text
     start = f"(?<!{_LETTER})" if re.match(_LETTER, words[0]) else ""
@@ -71,7 +83,10 @@ def _states_date(text: str, year: int, month: int, day: int) -> bool:
 def _states_time(text: str, hour: int, minute: int) -> bool:
     half, other = ("p", "a") if hour >= 12 else ("a", "p")
     short, mark = hour % 12 or 12, "[:.h点]"
-    spellings = [rf"0?(?:{hour}|{short}){mark}{minute:02}(?!\d| ?{other}\.?m\b)"]
+    spellings = [
+        rf"(?:0?{hour}|{short}){mark}{minute:02}(?!\d| ?{other}\.?m\b)",
+        rf"0{short}{mark}{minute:02} ?{half}\.?m\b",  # Alone, 02:00 is on the 24-hour clock.
+    ]
     if minute == 0:
         spellings.append(rf"{short} ?{half}\.?m\b|(?:{hour}|{short})(?: o'clock|点(?![\d半]))")
     return bool(re.search(rf"(?<![\d:])(?:{'|'.join(spellings)})", text))

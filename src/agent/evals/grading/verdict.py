@@ -14,9 +14,32 @@ FAILURES = {
     "loop": "Loop",
     "wrong_branch": "Wrong branch",
     "unwanted_action": "Unwanted action",
+    "wrong_arguments": "Wrong arguments",
+    "wrong_order": "Wrong order",
     "wrong_facts": "Wrong facts",
     "timeout": "Out of time",
+    "own_grader": "Failed your grader",
+    "rubric": "Failed the rubric",
 }
+
+DEFINITIONS = {
+    "false_claim": "The answer reports an action that did not happen.",
+    "multiple_actions": "One reply held several actions, written before any result was known.",
+    "invented_observation": "The model wrote a tool's result itself, or gave a figure in its place.",
+    "format": "A reply could not be read as a call or as an answer.",
+    "loop": "The same call was made again and again, or the steps ran out.",
+    "timeout": "The trial reached its time limit.",
+    "wrong_branch": "The request held a condition, and the agent took the wrong side of it.",
+    "wrong_arguments": "The right tool was called with the wrong target or value.",
+    "unwanted_action": "Something was changed or sent that the task did not ask for.",
+    "wrong_order": "The right calls were made in the wrong order, or in the wrong turn.",
+    "skipped_step": "A look-up, an action or a question that the task needs was left out.",
+    "wrong_facts": "The answer or a mail lacks an expected fact, or states one that it must not.",
+    "bad_mail": "A mail was empty, a placeholder, unsupported by the facts or to the wrong person.",
+    "own_grader": "A grader that the suite names in Python failed the trial.",
+    "rubric": "The judging model found that the trial does not meet the task's rubric.",
+}
+"""Each class of failure, and each class of fault that the harness can absorb."""
 
 
 def label(kind: str) -> str:

@@ -7,9 +7,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from agent.evals.loading import split
 from agent.evals.suites import public
 from agent.evals.suites.records import Located, json_records, yaml_records
+from agent.evals.suites.replay import is_replay
 from agent.evals.suites.table import table_records
+from agent.evals.suites.tooltalk import tooltalk_records
 from agent.evals.task import Task
 
 _READERS = {
@@ -32,7 +35,10 @@ def read_tasks(path: Path) -> list[Task]:
         raise ValueError(f"{path} must end in one of {', '.join(_READERS)}.")
     tasks: dict[str, Task] = {}
     for file in files:
-        _collect(tasks, _READERS[file.suffix.lower()](file), _adapter(file))
+        records = list(_READERS[file.suffix.lower()](file))
+        if records and is_replay(records[0][1]):
+            records = list(tooltalk_records(file))
+        _collect(tasks, records, _adapter(file))
     return _some(tasks, str(path))
 
 
@@ -55,11 +61,31 @@ def _adapter(path: Path) -> Callable[[dict[str, Any]], dict[str, Any]]:
         try:
             if public.is_bfcl(record):
                 return public.from_bfcl(record, answers())
-            return public.from_hotpot(record) if public.is_hotpot(record) else record
+            if public.is_hotpot(record):
+                return public.from_hotpot(record)
         except (KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"not a whole BFCL or HotpotQA record ({error!r})") from None
+        return _anchored(record, path.parent)
 
     return adapt
+
+
+def _anchored(record: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The record with whole paths to its Python files, which a suite names from its own folder."""
+
+    def anchor(reference: Any) -> Any:
+        if not isinstance(reference, str):
+            return list(map(anchor, reference)) if isinstance(reference, list) else reference
+        file, name = split(reference.strip())
+        if not (path := (folder / file).resolve()).is_file():
+            raise ValueError(f"there is no file {path}")
+        return f"{path}:{name}"
+
+    if "python_tools" in record:
+        record = record | {"python_tools": anchor(record["python_tools"])}
+    if isinstance(expect := record.get("expect"), dict) and "graders" in expect:
+        record = record | {"expect": expect | {"graders": anchor(expect["graders"])}}
+    return record
 
 
 def _collect(

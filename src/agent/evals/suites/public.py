@@ -58,7 +58,7 @@ def from_bfcl(record: dict[str, Any], answers: dict[str, Any]) -> dict[str, Any]
             }
             for function in record["function"]
         ],
-        "expect": {"calls": calls},
+        "expect": {"bfcl": calls},
     }
 
 

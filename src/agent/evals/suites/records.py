@@ -1,6 +1,7 @@
 """Reads YAML, JSON and JSON Lines into plain records, each with its place in the file."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import yaml
 
 Located = tuple[str, Any]
+
+_TYPED_FIELDS = {"tools", "history"}
+_JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
 def read_text(path: Path) -> str:
@@ -64,6 +68,32 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _Bare(str):
+    """Unquoted text that JSON would read as a number or a truth value."""
+
+
+def _text(loader: _Loader, node: yaml.ScalarNode) -> str:
+    is_bare = node.style is None and _JSON_SCALAR.fullmatch(node.value)
+    return _Bare(node.value) if is_bare else str(node.value)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:str", _text)
+
+
+def _settled(value: Any, typed: bool = False, is_task: bool = False) -> Any:
+    """What tools take and return is JSON, and has its types. All else in a task is text."""
+    if isinstance(value, dict):
+        return {
+            _settled(key): _settled(item, typed or (is_task and key in _TYPED_FIELDS))
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [_settled(item, typed) for item in value]
+    if isinstance(value, _Bare):
+        return json.loads(value) if typed else str(value)
+    return value
+
+
 def yaml_records(path: Path) -> Iterator[Located]:
     try:
         loader = _Loader(read_text(path))
@@ -73,7 +103,7 @@ def yaml_records(path: Path) -> Iterator[Located]:
                 node = next((value for key, value in node.value if key.value == "tasks"), node)
             for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
                 if (record := loader.construct_document(item)) is not None:
-                    yield f"{path}, line {item.start_mark.line + 1}", record
+                    yield f"{path}, line {item.start_mark.line + 1}", _settled(record, is_task=True)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"{path}, line {line} is not valid YAML: {error.problem}.") from None
