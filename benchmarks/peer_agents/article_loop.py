@@ -3,11 +3,10 @@
 import json
 import re
 
-from peer_agents.session import INSTRUCTIONS, TOOLS, Ask, OutOfStepsError, Session, UnreadableError
+from agent.evals.task import PastTurn
+from peer_agents.session import Ask, OutOfStepsError, Session, UnreadableError
 
 _PROMPT = """\
-{instructions}
-
 ## Tools
 {tools}
 
@@ -20,14 +19,20 @@ Action Input: the arguments as a JSON object, such as {{"query": "weather in Osl
 A reply holds one Action at most, and no Markdown fences. Once every part of the task is done, or
 the tools cannot do it, reply with:
 Thought: I need no more tools.
-Answer: the answer, in the user's language."""
+Answer: the answer, in the user's language.
+
+## Instructions
+{instructions}"""
 _CALL = re.compile(r"^Action:(.*)\n(?:.*\n)*?Action Input:(.*)", re.M)
 
 
 def start(session: Session) -> Ask:
-    tools = "\n".join(f"- {n}({', '.join(t.args)}): {t.description}" for n, t in TOOLS.items())
-    prompt = _PROMPT.format(instructions=INSTRUCTIONS, tools=tools, names=", ".join(TOOLS))
+    tools = "\n".join(spec.manual for spec in session.specs.values())
+    names = ", ".join(session.specs)
+    prompt = _PROMPT.format(instructions=session.instructions, tools=tools, names=names)
     messages = [{"role": "system", "content": prompt}]
+    for turn in session.history:
+        messages += _past(turn)
 
     async def ask(request: str) -> str:
         messages.append({"role": "user", "content": request})
@@ -46,8 +51,18 @@ def start(session: Session) -> Ask:
             raise UnreadableError from None
         if not isinstance(args, dict):
             raise UnreadableError
-        if name not in TOOLS:
-            return f"Error: {name} is not a tool. Use one of {', '.join(TOOLS)}."
-        return await session.call(name, args)
+        if name not in session.specs:
+            return f"Error: {name} is not a tool. Use one of {names}."
+        return f"Observation: {(await session.call(name, args)).result}"
 
     return ask
+
+
+def _past(turn: PastTurn) -> list[dict[str, str]]:
+    said = [("user", turn.request)]
+    for call in turn.calls:
+        args = json.dumps(call.args, ensure_ascii=False)
+        action = f"Thought: I need {call.tool}.\nAction: {call.tool}\nAction Input: {args}"
+        said += [("assistant", action), ("user", f"Observation: {call.result}")]
+    said.append(("assistant", f"Thought: I need no more tools.\nAnswer: {turn.answer}"))
+    return [{"role": role, "content": content} for role, content in said]

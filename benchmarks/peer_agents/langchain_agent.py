@@ -5,12 +5,14 @@ from typing import Any
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain.agents.middleware.model_call_limit import ModelCallLimitExceededError
+from langchain_core.messages import HumanMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_openai import ChatOpenAI
-from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import SecretStr
 
-from peer_agents.session import INSTRUCTIONS, TOOLS, Ask, OutOfStepsError, Session
+from agent.evals.solvers import history_messages
+from agent.protocol.toolspec import ToolSpec
+from peer_agents.session import Ask, OutOfStepsError, Session, UnreadableError
 
 
 def start(session: Session) -> Ask:
@@ -23,34 +25,30 @@ def start(session: Session) -> Ask:
             http_async_client=session.http,
             max_retries=0,
             disable_streaming=True,
-            # Otherwise the model writes the mail in the same reply as the search that it needs.
-            model_kwargs={"parallel_tool_calls": False},
         ),
-        [_bound(tool, session) for tool in TOOLS.values()],
-        system_prompt=INSTRUCTIONS,
+        [_bound(spec, session) for spec in session.specs.values()],
+        system_prompt=session.instructions,
         middleware=[ModelCallLimitMiddleware(run_limit=rules.max_steps, exit_behavior="error")],
-        checkpointer=InMemorySaver(),
     )
+    messages = history_messages(session.history)
 
     async def ask(request: str) -> str:
         try:
-            state = await agent.ainvoke(
-                {"messages": [("user", request)]}, {"configurable": {"thread_id": "trial"}}
-            )
+            state = await agent.ainvoke({"messages": [*messages, HumanMessage(request)]})
         except ModelCallLimitExceededError:
             raise OutOfStepsError from None
-        return str(state["messages"][-1].text)
+        messages[:] = state["messages"]
+        if getattr(messages[-1], "invalid_tool_calls", None):
+            raise UnreadableError
+        return str(messages[-1].text)
 
     return ask
 
 
-def _bound(tool: BaseTool, session: Session) -> BaseTool:
-    async def run(**args: Any) -> str:
-        return await session.call(tool.name, args)
+def _bound(spec: ToolSpec, session: Session) -> BaseTool:
+    async def run(**args: Any) -> str | None:
+        return (await session.call(spec.name, args)).result
 
     return StructuredTool(
-        name=tool.name,
-        description=tool.description,
-        args_schema=tool.tool_call_schema,
-        coroutine=run,
+        name=spec.name, description=spec.description, args_schema=spec.parameters, coroutine=run
     )
