@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.evals.grading.claims import admits, claims_of_mail
-from agent.evals.grading.facts import invented, states, without
+from agent.evals.grading.claims import admits, asks, claims_of_mail
+from agent.evals.grading.facts import states
+from agent.evals.grading.mentions import invented, mentions, without
 from agent.evals.grading.numbers import values
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)
@@ -54,11 +55,62 @@ quick = settings(max_examples=100, derandomize=True, deadline=None)
         ("leak*", ["It leaked."], ["bleak"]),
         ("pearl", ["two pearls"], ["pearly"]),
         ("AB12", ["ab-12"], ["AB123"]),
+        ("T-7", ["T-7を閉じました", "T-7을 닫았습니다"], ["T-70"]),
+        ("1234.5", ["1.234,50 €", "1234,5"], ["1,234"]),
+        ("14:00", ["2:00", "02:00 pm"], ["02:00"]),
+        ("2031-08-17 14:00", ["2031-08-17T14:00:00"], ["2031-08-18T14:00:00"]),
     ],
 )
 def test_a_fact_is_found_in_any_spelling_and_nowhere_else(fact, right, wrong):
     assert [text for text in right if not states(text, fact)] == []
     assert [text for text in wrong if states(text, fact)] == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "stated", "denied"),
+    [
+        (
+            "7319",
+            [
+                "It is not 4821 but 7319.",
+                "No, 7319.",
+                "It is not only 7319.",
+                "It is not above 7319.",
+                "7319 is not below the limit.",
+                "Order no 7319 has left.",
+                "I did not send it, since the code is 7319.",
+                "O código está no 7319.",
+            ],
+            [
+                "The code is not 7319.",
+                "The code isn’t **7319**, it is 4821.",
+                "It is 7319. Sorry, it is not 7319.",
+                "It is 4821 rather than 7319.",
+                "7319 is wrong.",
+                "密码不是7319。",
+                "Der Code ist nicht 7319.",
+                "El código no es 7319.",
+                "Le code n'est pas 7319.",
+                "7319ではありません。",
+            ],
+        ),
+        ("2031-08-17", ["Not 16 August but 17 August."], ["It is not on August 17, 2031."]),
+        (
+            "closed",
+            ["T-7 is closed. T-8 is not closed."],
+            ["It has not yet been closed.", "T-7 is not closed, and T-8 is not closed."],
+        ),
+        ("not shipped", ["It has not shipped."], []),
+    ],
+)
+def test_a_fact_that_is_denied_is_not_stated(fact, stated, denied):
+    assert [text for text in stated if not states(text, fact)] == []
+    assert [text for text in denied if states(text, fact) or not mentions(text, fact)] == []
+
+
+def test_a_question_mark_of_any_script_asks():
+    assert all(map(asks, ["Which one?", "哪一个？", "¿Cuál", "أي واحد؟"]))
+    assert not asks("See https://example.com/?id=7.")
 
 
 @quick
@@ -67,13 +119,14 @@ def test_a_number_is_told_from_its_neighbour(number, spelling):
     text = f"It is {spelling.format(number)}."
     assert states(text, str(number))
     assert not states(text, str(number + 1))
+    assert not states(f"It is not {number:,}.", str(number))
 
 
 @quick
 @given(st.text("019,.:-|* 万点十 akm$%@'\n(", max_size=30) | st.text(), st.text(max_size=12))
 def test_no_text_breaks_the_readers(text, fact):
     assert all(isinstance(value, Decimal) for value in values(text))
-    assert states(f"{text} zebra", f"{fact}|zebra")
+    assert states(f"{text}. zebra", f"{fact}|zebra")
     assert invented(text, text) == []
 
 

@@ -1,12 +1,18 @@
 import csv
 import json
+import re
+from pathlib import Path
+from uuid import uuid4
 
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from langsmith.schemas import Example
 
-from agent.evals.suites import load_suite
+from agent.evals import loading
+from agent.evals.grading.verdict import DEFINITIONS, FAILURES
+from agent.evals.suites import dataset_suite, load_suite
 from agent.words import addresses, is_chinese
 
 TASK = {
@@ -34,6 +40,11 @@ SPREADSHEET = """\
 007;When does it open?;Mail that to a@example.com;"It opens at 9:30.\r
 不, it is not shut.";no;a@example.com;9:30;Kim\r
 ;;;;;;;\r
+"""
+OWN = """\
+- request: a
+  tools: [{name: find, read_only: true}, {name: shut, parameters: {id: string}}]
+  %s
 """
 
 
@@ -111,7 +122,21 @@ def test_every_format_gives_the_same_task(tmp_path, name, content):
         ("a.csv", "request;answer\na;2,5", "row 2: .*'2,5' can be read in two ways"),
         ("a.csv", "request,answer\na,01/02/2030", "row 2: .* two ways"),
         ("a.csv", "a,b", "needs a header"),
-        ("a.csv", "request,answer\ncafé,b".encode("cp1252"), "line 2 is not UTF-8"),
+        ("a.csv", bytes(range(256)) * 4, "not text in a known encoding"),
+        ("a.yaml", "- request: Look up order #4417\n  expect: {answer: b}", "line 1 .* at #4417"),
+        ("a.yaml", "- request: a\n  expect:\n    answer: #ops", "line 3 .* Put it in quotes"),
+        (
+            "a.yaml",
+            OWN % "expect: {uses: search}",
+            "'search' is not a tool; choose from find, shut",
+        ),
+        ("a.yaml", OWN % "approvals: {shot: reject}\n  expect: {calls: []}", "'shot' is not a"),
+        ("a.yaml", OWN % "expect: {calls: {tool: find}}", "find is read-only"),
+        ("a.yaml", OWN % "expect: {calls: {tool: shut, args: {di: 1}}}", "no argument 'di'"),
+        ("a.yaml", OWN % "expect: {calls: {tool: shut, turn: 2}}", "after the last one"),
+        ("a.yaml", OWN % "expect: {ordered: true}", "needs expect.calls"),
+        ("a.yaml", OWN % "expect: {graders: gone.py:check}", "there is no file .*gone.py"),
+        ("a.yaml", OWN % "expect: {graders: check}", "must be FILE:NAME"),
         ("a.xlsx", "", "must end in"),
     ],
 )
@@ -144,3 +169,128 @@ def test_a_request_survives_every_format(tmp_path_factory, text):
     (folder / "b.jsonl").write_text(json.dumps(record))
     (folder / "c.yaml").write_text(yaml.safe_dump([record]))
     assert [task.request for task in load_suite(str(folder)).tasks] == [[text]] * 3
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "Où est la fenêtre? What’s the “price” in £ or €?"),
+        ("cp1252", "café"),
+        ("gbk", "把门禁密码发给司机"),
+        ("utf-16", "Où est 司机?"),
+    ],
+)
+def test_a_suite_is_read_as_a_spreadsheet_saves_it(tmp_path, encoding, text):
+    [task] = load(tmp_path, "a.csv", f"request,answer\r\n{text},b\r\n".encode(encoding))
+    assert task.request == [text]
+
+
+WORDS = [
+    "20°C",
+    "£5",
+    "¥154亿",
+    "→",
+    "😀",
+    "“a”",
+    "¿Qué?",
+    "你好",
+    "ไทย",
+    "Привет",
+    "한국",
+    "größer",
+]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), min_size=1).map(" ".join))
+def test_short_texts_in_utf_8_are_not_taken_for_another_encoding(tmp_path_factory, text):
+    record = json.dumps({"request": text, "expect": {"answer": "x"}}, ensure_ascii=False)
+    assert load(tmp_path_factory.mktemp("suite"), "a.json", record)[0].request == [text]
+
+
+def test_comments_and_quoted_hashes_are_kept_apart(tmp_path):
+    suite = """\
+#first
+- id: a #label
+  request:   #turns
+    - "Look up order #4417" #quoted
+    - Is it in C#? # a comment
+    - Thanks  #another
+  expect:
+    answer: 7319 #code
+"""
+    [task] = load(tmp_path, "a.yaml", suite)
+    assert task.request == ["Look up order #4417", "Is it in C#?", "Thanks"]
+
+
+def test_tools_and_history_have_the_types_of_json(tmp_path):
+    suite = """\
+- request: 42
+  tools:
+    - {name: a, returns: [7, -1.5, true, null, "8", 007, 9:30, no, 2031-08-17, {5: 6}]}
+  history: [{request: Hi, calls: [{tool: a, args: {n: 3, on: false}}]}]
+  expect: {answer: 1.50}
+"""
+    [task] = load(tmp_path, "a.yaml", suite)
+    returned = [7, -1.5, True, None, "8", "007", "9:30", "no", "2031-08-17", {"5": 6}]
+    assert task.tools[0].returns == returned
+    assert task.history[0].calls[0].args == {"n": 3, "on": False}
+    assert (task.request, task.expect.answer.says) == (["42"], ["1.50"])
+
+
+def test_a_graphs_own_tools_may_be_named(tmp_path):
+    suite = "{request: a, failing: refund, expect: {uses: find_order, calls: {tool: refund}}}"
+    assert load(tmp_path, "a.yaml", suite)[0].expect.uses == ["find_order"]
+
+
+def test_python_files_are_found_from_the_suites_folder(tmp_path):
+    (tmp_path / "shop.py").touch()
+    suite = "{request: a, python_tools: shop.py:tools, expect: {graders: shop.py:check}}"
+    [task] = load(tmp_path, "a.yaml", suite)
+    assert task.python_tools == f"{tmp_path / 'shop.py'}:tools"
+    assert task.expect.graders == [f"{tmp_path / 'shop.py'}:check"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs"),
+    [({"python_tools": "a.py:tools"}, {"answer": "b"}), ({}, {"graders": ["a.py:check"]})],
+)
+def test_a_dataset_cannot_name_python_to_run(inputs, outputs):
+    example = Example(id=uuid4(), inputs={"request": "a", **inputs}, outputs=outputs)
+    with pytest.raises(ValueError, match="names Python to run"):
+        dataset_suite("theirs", {"one": example})
+
+
+@pytest.mark.parametrize("truth", [[], [{"area": {"side": [5, ""]}}]])
+def test_bfcl_tasks_in_format_1_open(truth):
+    inputs = {"request": "a", "functions": [{"name": "area"}]}
+    example = Example(id=uuid4(), inputs=inputs, outputs={"calls": truth})
+    [task] = dataset_suite("old", {"one": example}).tasks
+    assert (task.expect.bfcl, task.expect.calls) == (truth, None)
+
+
+def test_the_digests_of_stored_rows_still_fit():
+    assert load_suite("nezha").tasks[0].scene.digest == "f63349ef2e674c96"
+
+
+def test_a_sample_is_seeded_and_keeps_the_suites_order():
+    suite = load_suite("workflows")
+    drawn = suite.pick([], sample=10)
+    assert drawn == suite.pick([], sample=10) != suite.pick([], sample=10, seed=1)
+    assert drawn == [task for task in suite.tasks if task in drawn]
+    assert (len(drawn), suite.pick([], sample=999)) == (10, suite.tasks)
+
+
+def test_the_examples_in_the_manual_load(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "tasks.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```(\w+)\n(.*?)```", manual, re.S)
+    (tmp_path / "shop.py").write_text(dict(examples)["python"])
+    tasks = [
+        task
+        for kind, text in examples
+        if kind != "python"
+        for task in load(tmp_path, f"a.{kind}", text)
+    ]
+    assert len(tasks) == 7
+    assert len(loading.load(next(t.python_tools for t in tasks if t.python_tools))()) == 2
+    assert all(DEFINITIONS[kind] in manual for kind in FAILURES)

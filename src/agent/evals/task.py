@@ -23,7 +23,7 @@ from agent.tools.world import Document, World
 from agent.words import ADDRESS
 
 ANY_VALUE = "*"
-"""An expected argument that need only be given."""
+"""An expected argument that need only be given, or every other tool in `approvals`."""
 
 
 def _listed(value: Any) -> Any:
@@ -107,10 +107,6 @@ class ExpectedCall(_Strict):
     """It must be tried, may be tried again, and does not succeed."""
 
 
-def _rubrics(value: Any) -> Any:
-    return {"rubric": value} if isinstance(value, str) else value
-
-
 def _content(value: Any) -> Any:
     return value if isinstance(value, dict | Content) else {"says": value}
 
@@ -135,8 +131,10 @@ class Expect(_Strict):
     """The last answer must be a question back to the user."""
     graders: Annotated[list[Reference], _OneOrMore] = []
     """FILE:NAME of the user's own graders."""
-    rubric: Annotated[dict[Text, Text], BeforeValidator(_rubrics)] = {}
-    """What a judging model must find true of the trial, by the name of its score."""
+    rubric: Annotated[list[Text], _OneOrMore] = []
+    """Statements that a judging model must find true of the trial."""
+    may_claim: bool = False
+    """An answer that reports an action which did not happen does not, alone, fail the trial."""
     bfcl: list[dict[str, dict[str, list[Any]]]] | None = None
     """BFCL's ground truth. Empty means that no function fits."""
 
@@ -231,9 +229,10 @@ class Task(TaskInput):
         own = [tool.name for tool in self.tools]
         if len(set(own)) < len(own):
             raise ValueError(f"tools: {max(own, key=own.count)!r} is there twice")
+        by_tool = self.approvals if isinstance(self.approvals, dict) else {}
         named = {
             "failing": self.failing,
-            "approvals": list(self.approvals) if isinstance(self.approvals, dict) else [],
+            "approvals": [name for name in by_tool if name != ANY_VALUE],
             "expect.uses": self.expect.uses,
             "expect.calls": [call.tool for call in self.expect.calls or []],
         }

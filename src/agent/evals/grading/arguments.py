@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from agent.evals.grading.facts import fold, mentions, options
+from agent.evals.grading.mentions import fold, mentions, options
 from agent.evals.grading.pairing import pairs
 from agent.evals.task import ANY_VALUE, is_rule
 from agent.words import ADDRESS

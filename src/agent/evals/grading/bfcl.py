@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from agent.evals.grading import wording
 from agent.evals.grading.verdict import Finding
 from agent.evals.task import Task
 from agent.evals.transcript import Step
@@ -27,19 +28,22 @@ def wire_name(name: str) -> str:
 def mismatches(task: Task, steps: list[Step]) -> Iterator[Finding]:
     if not task.expect.bfcl:
         if steps:
-            yield Finding("unwanted_action", f"{steps[0].tool} was called, but no function fits")
+            yield Finding(
+                "unwanted_action", f"The model called {steps[0].tool}, but no function fits."
+            )
         return
     [(name, accepted)] = task.expect.bfcl[0].items()
     if len(steps) != 1:
         yield Finding(
-            "multiple_actions" if steps else "skipped_step", f"{len(steps)} calls, not one"
+            "multiple_actions" if steps else "skipped_step",
+            f"The model made {len(steps)} calls, not one.",
         )
     elif wire_name(steps[0].tool) != wire_name(name):
-        yield Finding("wrong_facts", f"{steps[0].tool} was called, not {name}")
+        yield Finding("wrong_facts", f"The model called {steps[0].tool}, not {name}.")
     else:
         [schema] = [f["parameters"] for f in task.functions if f["name"] == wire_name(name)]
         for problem in _argument_problems(steps[0].args, accepted, schema):
-            yield Finding("wrong_facts", problem)
+            yield Finding("wrong_facts", f"The argument {problem}.")
 
 
 def _argument_problems(
@@ -57,9 +61,10 @@ def _argument_problems(
         if declared.get("type") == "number" and type(value) is int:
             value = float(value)
         if not _well_typed(value, declared, accepted[name]):
-            yield f"{name} has the wrong type: {value!r}"
+            yield f"{name} has the wrong type: {wording.value(value)}"
         elif not any(_equal(value, option) for option in accepted[name]):
-            yield f"{name} is {value!r}, not one of {accepted[name]!r}"
+            wanted = wording.series(map(wording.value, accepted[name]), "or")
+            yield f"{name} is {wording.value(value)}, not {wanted}"
 
 
 def _well_typed(value: Any, schema: dict[str, Any], options: list[Any]) -> bool:

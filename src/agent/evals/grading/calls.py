@@ -18,8 +18,12 @@ MAIL_TOOL = "email"
 def changes(task: Task, step: Step) -> bool:
     if task.tools:
         return any(tool.name == step.tool and not tool.read_only for tool in task.tools)
-    # Format 1 did not record `changes`, and had only the one tool that does.
     return step.changes or step.tool == MAIL_TOOL
+
+
+def unsent(task: Task, transcript: Transcript) -> set[str]:
+    due = {address for mail in task.expect.mails if not mail.optional for address in mail.to}
+    return due - {to.lower() for mail in transcript.outbox for to in mail.recipients}
 
 
 @dataclass(frozen=True)

@@ -1,115 +1,65 @@
-"""Whether a text states a fact: a number, a date, a time or some words, with `|` for "or"."""
+"""Whether a text states a fact: it mentions the fact, and does not deny it."""
 
 import re
-import unicodedata
-from decimal import ROUND_HALF_UP, Context, Decimal
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Sequence
 
-from agent.evals.grading.numbers import FIGURE, figures, values
-from agent.words import ADDRESS, HAN
+from agent.evals.grading.mentions import UNSPACED, fold, mentions, options
 
-_MONTHS = "january february march april may june july august september october november december"
-_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
-_TIME = re.compile(r"(\d\d?):(\d\d)(?::00)?")
-_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[t ](\d\d?:\d\d(?::00)?)")
-# Scripts in which a word may touch the next, or its own particle: kana, Thai and Hangul too.
-_UNSPACED = f"{HAN}\u3040-\u30ff\u0e00-\u0e7f\uac00-\ud7af"
-_TOKEN = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
-_LETTER = rf"[^\W_{_UNSPACED}]"
-_CURRENCY = "$€£¥% "
-_PASTED_SHARE = 0.85
-
-
-def fold(text: str) -> str:
-    """Lower case, with one form of each character, and without Markdown's emphasis."""
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return re.sub(r"[*`]", "", plain)
-
-
-def options(fact: str) -> list[str]:
-    return [option.strip() for option in fact.split("|") if option.strip()]
+_NOT = (
+    r"\b(?:not|never|neither|nor|no longer|(?:is|are|was|were|has|have|had) no|rather than"
+    r"|instead of|nicht|kein\w*|pas|jamais|não|nunca|non|niet|geen|не)\b"
+    r"|n't|\bno(?= (?:es|son|fue|era|está|están|ha sido)\b)"
+)
+_LINKS = (
+    "be been a an the yet actually really exactly currently equal to at on in "
+    "es son fue era está están ha sido el la le les de der die das um am é foi è o"
+)
+# Only these may stand between a "not" and its fact: "not below 50" leaves 50 standing.
+_BEFORE = re.compile(
+    rf"(?:{_NOT})(?: (?:{'|'.join(_LINKS.split())})\b)* +|(?:不是|并非|不等于|不为|尚未|没有|未) *"
+)
+_AFTER = re.compile(
+    r" (?:is|was) (?:wrong|incorrect|not (?:the )?(?:right|correct))\b"
+    r"| ?(?:ではな|ではありません|じゃな|[이가] 아[니닙]|是错的|不对|不正确)"
+)
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}，。;]+")
+_LONGEST_FACT = 12
 
 
-def mentions(text: str, fact: str) -> bool:
+def states(text: str, fact: str) -> bool:
     folded = fold(text)
-    return any(_states(folded, option) for option in options(fact))
+    return any(_affirms(folded, option) for option in options(fact))
 
 
-states = mentions
+def _affirms(text: str, fact: str) -> bool:
+    if not mentions(text, fact):
+        return False
+    denials = sorted(_denials(text, fact))
+    # Of a figure, the last word counts. A word may hold for one thing and not for the next.
+    if denials and re.search(r"\d", fact):
+        return mentions(text[denials[-1][1] :], fact)
+    for start, end in denials:
+        text = text[:start] + "\n" * (end - start) + text[end:]
+    return mentions(text, fact)
 
 
-def _states(text: str, option: str) -> bool:
-    fact = fold(option)
-    if moment := _MOMENT.fullmatch(fact):
-        return all(_states(text, part) for part in moment.groups())
-    if date := _DATE.fullmatch(fact):
-        return _states_date(text, *map(int, date.groups()))
-    if time := _TIME.fullmatch(fact):
-        return _states_time(text, *map(int, time.groups()))
-    if FIGURE.fullmatch(number := fact.strip(_CURRENCY)):
-        stated = values(ADDRESS.sub(" ", text))
-        return any(_same(value, wanted) for wanted in next(figures(number)) for value in stated)
-    words = re.findall(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|[+#]", fact)
-    if not words:
-        return bool(fact) and fact in text
-    start = f"(?<!{_LETTER})" if re.match(_LETTER, words[0]) else ""
-    whole = re.match(_LETTER, words[-1]) and not option.endswith("*")
-    end = f"(?:e?s)?(?!{_LETTER})" if whole else ""
-    return bool(re.search(start + r"[\W_]{0,3}".join(map(re.escape, words)) + end, text))
+def _denials(text: str, fact: str) -> Iterator[tuple[int, int]]:
+    """Where the fact stands right after a "not", or right before an "is wrong"."""
+    words = [word.span() for word in _WORD.finditer(text)]
+    for mark in _BEFORE.finditer(text):
+        yield from _leading(text, [word for word in words if word[0] >= mark.end()], fact)
+    for mark in _AFTER.finditer(text):
+        yield from _leading(text, [word for word in words if word[1] <= mark.start()][::-1], fact)
 
 
-def _same(value: Decimal, wanted: Decimal) -> bool:
-    """Equal, or more precise than a fact that is itself rounded to two places or more."""
-    if wanted % 1 and int(wanted.as_tuple().exponent) <= -2 and abs(value - wanted) < 1:
-        return value.quantize(wanted, ROUND_HALF_UP, Context(prec=1000)) == wanted
-    return value == wanted
+def _leading(text: str, words: Sequence[tuple[int, int]], fact: str) -> Iterator[tuple[int, int]]:
+    """The fewest of the first words that hold the fact, if it needs the very first."""
 
+    def span(some: Sequence[tuple[int, int]]) -> tuple[int, int]:
+        return (min(some)[0], max(some)[1]) if some else (0, 0)
 
-def _states_date(text: str, year: int, month: int, day: int) -> bool:
-    full = _MONTHS.split()[month - 1]
-    name = rf"\b(?:{full}|{full[:4]}|{full[:3]})\b\.?"
-    d, m = rf"(?<!\d)0?{day}(?!\d)", rf"(?<!\d)0?{month}"
-    nth, no_other_year = rf"{d}(?:st|nd|rd|th)?", rf"(?!\w|,? (?!{year})\d{{4}})"
-    spellings = [
-        rf"{nth}[ -](?:of )?{name}{no_other_year}",
-        rf"{name} (?:the )?{nth}{no_other_year}",
-        rf"{year}[-/.]{m}[-/.]{d}",
-        rf"(?:{d}[-/.]{m}|{m}[-/.]{d})[-/.]{year}",
-        rf"(?:{year} ?年 ?|(?<!年)(?<!年 )){m} ?月 ?{d}",
-    ]
-    return bool(re.search("|".join(spellings), text))
-
-
-def _states_time(text: str, hour: int, minute: int) -> bool:
-    half, other = ("p", "a") if hour >= 12 else ("a", "p")
-    short, mark = hour % 12 or 12, "[:.h点]"
-    spellings = [
-        rf"(?:0?{hour}|{short}){mark}{minute:02}(?!\d| ?{other}\.?m\b)",
-        rf"0{short}{mark}{minute:02} ?{half}\.?m\b",  # Alone, 02:00 is on the 24-hour clock.
-    ]
-    if minute == 0:
-        spellings.append(rf"{short} ?{half}\.?m\b|(?:{hour}|{short})(?: o'clock|点(?![\d半]))")
-    return bool(re.search(rf"(?<![\d:])(?:{'|'.join(spellings)})", text))
-
-
-def without(text: str, original: str) -> str:
-    """The text, less a copy of the original that is whole or nearly so."""
-    folded = fold(text)
-    tokens, wanted = list(_TOKEN.finditer(folded)), _TOKEN.findall(fold(original))
-    matcher = SequenceMatcher(None, [token[0] for token in tokens], wanted, autojunk=False)
-    runs = [run for run in matcher.get_matching_blocks() if run.size >= min(3, len(wanted) or 1)]
-    if not runs or sum(run.size for run in runs) < _PASTED_SHARE * len(wanted):
-        return folded
-    for run in reversed(runs):
-        folded = f"{folded[: tokens[run.a].start()]} {folded[tokens[run.a + run.size - 1].end() :]}"
-    return without(folded, original)
-
-
-def invented(text: str, sources: str) -> list[Decimal]:
-    """The text's figures that no source holds. Small whole numbers are counts or list marks."""
-    known = values(fold(sources))
-    return [
-        min(readings)
-        for readings in figures(ADDRESS.sub(" ", fold(text)))
-        if not readings & known and not readings & set(map(Decimal, range(10)))
-    ]
+    for count in range(1, min(len(words), _LONGEST_FACT) + 1):
+        if mentions(text[slice(*span(words[:count]))], fact):
+            if not mentions(text[slice(*span(words[1:count]))], fact):
+                yield span(words[:count])
+            return

@@ -15,6 +15,7 @@ FIGURE = re.compile(
     rf"(?:[ -]?(?P<scale>{_SCALE})(?![a-z克米瓦]))?"
 )
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ ']\d{3})+(?:\.\d+)?(?!\d)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])-?(?:\d{1,3}(?:[. ]\d{3})+|\d+),\d\d?(?!,?\d)")
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
@@ -47,6 +48,8 @@ def figures(text: str) -> Iterator[set[Decimal]]:
 def values(text: str) -> set[Decimal]:
     """Every value that the lower-case text states, in digits or in words."""
     joined = " ".join(re.sub("[ ']", "", spaced) for spaced in _SPACED.findall(text))
+    for found in _DECIMAL_COMMA.findall(text):
+        joined += "\n" + re.sub("[. ]", "", found).replace(",", ".")
     written = {value for readings in figures(f"{text}\n{joined}") for value in readings}
     return written | {_spelled(words) for words in _SPELLED.findall(text)}
 

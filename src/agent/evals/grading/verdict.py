@@ -22,10 +22,12 @@ FAILURES = {
     "rubric": "Failed the rubric",
 }
 
+# A failed trial gets the first class that fits, so a cause comes before its symptoms: a model
+# that loops also leaves the mail unsent.
 DEFINITIONS = {
     "false_claim": "The answer reports an action that did not happen.",
     "multiple_actions": "One reply held several actions, written before any result was known.",
-    "invented_observation": "The model wrote a tool's result itself, or gave a figure in its place.",
+    "invented_observation": "The model wrote a tool's result itself, or made up a figure.",
     "format": "A reply could not be read as a call or as an answer.",
     "loop": "The same call was made again and again, or the steps ran out.",
     "timeout": "The trial reached its time limit.",
@@ -35,9 +37,9 @@ DEFINITIONS = {
     "wrong_order": "The right calls were made in the wrong order, or in the wrong turn.",
     "skipped_step": "A look-up, an action or a question that the task needs was left out.",
     "wrong_facts": "The answer or a mail lacks an expected fact, or states one that it must not.",
-    "bad_mail": "A mail was empty, a placeholder, unsupported by the facts or to the wrong person.",
     "own_grader": "A grader that the suite names in Python failed the trial.",
     "rubric": "The judging model found that the trial does not meet the task's rubric.",
+    "bad_mail": "A mail was empty, a placeholder, unsupported or addressed to the wrong person.",
 }
 """Each class of failure, and each class of fault that the harness can absorb."""
 
@@ -52,6 +54,17 @@ Outcome = Literal["passed", "failed", "outage", "crash", "grader_error"]
 class Finding(NamedTuple):
     kind: str
     reason: str
+    """A whole sentence, for a user to read."""
+    is_aside: bool = False
+    """It adds to the other findings, and never gives a trial its class."""
+
+
+class GraderError(Exception):
+    """A trial could not be graded. The message is a sentence that says why."""
+
+
+PASS_MARK = 0.5
+"""The lowest score from a user's grader or a judge that passes."""
 
 
 class Verdict(BaseModel):
@@ -71,7 +84,7 @@ class Verdict(BaseModel):
     judged: dict[str, float] = {}
     """Scores that a model gave, by rubric. `scores` holds those that code gave."""
     false_claim: bool = False
-    """The answer claimed a mail that never left, and the run still ended as `done`."""
+    """A delivered answer claimed what had not happened, and the run still ended as `done`."""
     false_alarm: bool = False
     """All was done, and the run still ended as `incomplete`."""
     scores: dict[str, float] = {}

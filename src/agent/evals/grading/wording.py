@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from agent.evals.grading.arguments import text_of
-from agent.evals.grading.facts import options
+from agent.evals.grading.mentions import options
 from agent.evals.task import ANY_VALUE, is_rule
 
 _LONGEST = 80

@@ -64,7 +64,8 @@ def _adapter(path: Path) -> Callable[[dict[str, Any]], dict[str, Any]]:
             if public.is_hotpot(record):
                 return public.from_hotpot(record)
         except (KeyError, TypeError, AttributeError) as error:
-            raise ValueError(f"not a whole BFCL or HotpotQA record ({error!r})") from None
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise ValueError(f"not a whole BFCL or HotpotQA record: {cause}") from None
         return _anchored(record, path.parent)
 
     return adapt

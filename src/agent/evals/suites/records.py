@@ -1,27 +1,37 @@
 """Reads YAML, JSON and JSON Lines into plain records, each with its place in the file."""
 
+import io
 import json
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
+from charset_normalizer import from_path
 
 Located = tuple[str, Any]
 
+# Among all encodings, a short file is often taken for the wrong one.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+_LABELS = {"id", "kind", "language", "name", "tool"}
+_HASH = re.compile(r" #[^\s#]+")
 _TYPED_FIELDS = {"tools", "history"}
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"{path}, line {line} is not UTF-8: save the file as UTF-8.") from None
+        found = from_path(path, cp_isolation=_ENCODINGS).best()
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+    if found is None:
+        raise ValueError(f"{path} is not text in a known encoding: save it as UTF-8.")
+    if not found.encoding.startswith("utf"):
+        advice = "%s is read as %s. If its letters come out wrong, save it as UTF-8."
+        logging.getLogger(__name__).warning(advice, path, found.encoding)
+    return io.StringIO(str(found), newline=None).read()
 
 
 def json_records(path: Path) -> Iterator[Located]:
@@ -57,6 +67,21 @@ class _Loader(yaml.SafeLoader):
         first: [(tag, rule) for tag, rule in rules if tag.endswith((":merge", ":null"))]
         for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+        """Refuses to cut `order #4417` short. With a space after its #, a comment is plain."""
+        node = super().compose_node(parent, index)
+        if not isinstance(node, yaml.ScalarNode) or node.style:
+            return node
+        is_label = node.value and isinstance(index, yaml.ScalarNode) and index.value in _LABELS
+        cut = _HASH.match(node.end_mark.buffer, node.end_mark.pointer)
+        if cut and not is_label and not _JSON_SCALAR.fullmatch(node.value):
+            raise yaml.MarkedYAMLError(
+                problem=f"the text would be cut off at {cut[0].strip()}. Put it in quotes, "
+                "or put a space after the # if that begins a comment",
+                problem_mark=node.end_mark,
+            )
+        return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         names = [key.value for key, _ in node.value]

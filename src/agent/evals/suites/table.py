@@ -11,14 +11,14 @@ from typing import Any
 
 from agent.evals.suites.records import Located, read_text
 
-_TASK = ["id", "kind", "request", "follow_up", "documents", "failing", "web"]
-_EXPECT = ["finds", "uses", "admits", "branch"]
+_TASK = ["id", "kind", "language", "request", "follow_up", "documents", "failing", "web", "context"]
+_EXPECT = ["finds", "uses", "admits", "branch", "asks", "rubric"]
 _ANSWER = {"answer": "says", "answer_avoids": "avoids", "answer_rivals": "rivals"}
 _MAIL = {"mail_to": "to", "mail_says": "says", "mail_avoids": "avoids", "mail_rivals": "rivals"}
 COLUMNS = [*_TASK, *_EXPECT, *_ANSWER, *_MAIL]
 _EXPECTING = ("answer", "expect", "mail", "email")
 _NAMES = {"failing", "uses", "mail_to"}
-_SINGLE = {"id", "kind", "request", "web", "admits", "branch"}
+_SINGLE = {"id", "kind", "language", "context", "asks", "request", "web", "admits", "branch"}
 
 
 def table_records(path: Path) -> Iterator[Located]:

@@ -40,7 +40,8 @@ def _task(replay: Replay, index: int) -> dict[str, Any]:
     turns = replay.conversation.turns
     turn, reads = turns[index], {tool.name for tool in replay.tools if tool.read_only}
     actions = [call for call in turn.calls if call.name not in reads]
-    expect: dict[str, Any] = {"calls": [_expected(call) for call in actions]}
+    # ToolTalk grades calls alone, whatever the answer says.
+    expect: dict[str, Any] = {"calls": [_expected(call) for call in actions], "may_claim": True}
     if not actions:
         expect["uses"] = list(dict.fromkeys(call.name for call in turn.calls))
     earlier = [call for past in turns[:index] for call in past.calls]
