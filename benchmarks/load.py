@@ -63,8 +63,8 @@ async def open_report(page_path: Path) -> tuple[float, float]:
         start = time.monotonic()
         await page.goto(page_path.as_uri())
         loaded = time.monotonic()
-        await page.locator("#matrix button").first.click()
-        await page.locator("dialog[open]").wait_for()
+        await page.locator("#matrix a").first.click()
+        await page.locator("#transcript .line").first.wait_for()
         return loaded - start, time.monotonic() - loaded
 
 

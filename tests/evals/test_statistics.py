@@ -3,6 +3,7 @@ import random
 import pytest
 
 from agent.evals.statistics import Cell, interval, pass_power, percentile, summarise
+from agent.events import GuardEvent
 from tests.evals.actors import row
 
 
@@ -50,8 +51,61 @@ def test_the_four_grades(outcomes, grade):
     assert Cell([row("m", "t", outcome) for outcome in outcomes.split()]).grade == grade
 
 
-def test_a_pass_that_needed_the_harness_is_starred():
-    assert Cell([row("m", "t", "passed", absorbed=["format"])]).grade == "yes*"
+def passed(task="t", **fields):
+    return row("m", task, "passed").model_copy(update={"code": "0.3", **fields})
+
+
+def guarded(action):
+    trial = passed()
+    trial.transcript.last.note(GuardEvent(guard="g", action=action, text=""))
+    return trial
+
+
+@pytest.mark.parametrize(
+    ("trial", "grade"),
+    [
+        (passed(absorbed=["format"]), "yes*"),
+        (guarded("advised"), "yes*"),
+        (guarded("asked_person"), "yes"),
+        (passed(settings={"guards": ["coach"]}), "yes"),
+        (passed(settings={"guards": ["coach"]}, code=""), "yes*"),
+        (passed(settings={"guards": []}, code=""), "yes"),
+    ],
+)
+def test_a_pass_that_may_owe_something_to_the_harness_is_starred(trial, grade):
+    assert Cell([trial]).grade == grade
+
+
+def test_only_faults_that_the_grader_saw_stopped_are_absorbed():
+    trial = passed(absorbed=["format"])
+    trial.transcript.last.absorbed = ["bad_mail", "format"]
+    assert summarise([trial])[0].absorbed == {"format": 1}
+
+
+def test_variants_and_releases_are_never_pooled():
+    rows = [passed(), passed(code=""), passed(variant="guards=")]
+    assert {s.name: len(s.rows) for s in summarise(rows)} == {
+        "m (0.3)": 1,
+        "m (unknown release)": 1,
+        "m (guards=)": 1,
+    }
+
+
+def test_a_task_that_a_control_passes_earns_no_grade():
+    controls = [
+        passed("a", control="claims"),
+        passed("b", control="claims", outcome="failed"),
+        passed("b", control="claims", variant="another"),
+        passed("c", control="claims", outcome="crash"),
+    ]
+    [summary] = summarise([passed("a"), passed("b"), passed("c")], controls)
+    assert [summary.grade(task) for task in "abc"] == ["moot", "yes", "yes"]
+    assert list(summary.beyond_controls.cells) == ["b"]
+
+
+def test_failed_trials_add_to_the_seconds_per_solved_task():
+    solved, unsolved = summarise([passed(), passed(outcome="failed"), row("x", "t", "failed")])
+    assert (solved.seconds_per_solved, unsolved.seconds_per_solved) == (2, None)
 
 
 def test_trials_that_were_not_scored_stay_out_of_the_rate_and_in_sight():

@@ -105,6 +105,11 @@ class Summary:
         """It ran with every guard off."""
         return self.rows[0].settings.get("guards") == []
 
+    @property
+    def records_help(self) -> bool:
+        """Other agents, and format 1, do not say what their harness did for the model."""
+        return self.is_bare or (self.key.agent == OUR_AGENT and bool(self.key.code))
+
     @cached_property
     def period(self) -> tuple[str, str]:
         """When its first and its last trial finished."""
@@ -142,6 +147,11 @@ class Summary:
     def over(self, tasks: Iterable[str]) -> Cell:
         return Cell([row for task in tasks if task in self.cells for row in self.cells[task].rows])
 
+    def grade(self, task: str) -> str | None:
+        """A good grade is withheld where a control passes too, since any model would earn it."""
+        grade = self.over([task]).grade
+        return "moot" if grade in {"yes", "yes*"} and task in self.passed_by_control else grade
+
     @cached_property
     def scored(self) -> list[Row]:
         return [row for row in self.rows if row.scored]
@@ -150,7 +160,7 @@ class Summary:
     def tallies(self) -> list[Tally]:
         return [cell.tally for cell in self.cells.values() if cell.tally[1]]
 
-    @property
+    @cached_property
     def rate(self) -> float:
         return pass_rate(self.tallies)
 
@@ -158,7 +168,7 @@ class Summary:
     def interval(self) -> tuple[float, float]:
         return interval(self.tallies)
 
-    @property
+    @cached_property
     def powers(self) -> list[float]:
         """pass^1, pass^2 and so on, for as many repeats as most tasks have."""
         deepest = int(percentile((trials for _, trials in self.tallies), 0.5))
@@ -183,11 +193,6 @@ class Summary:
     @property
     def judged(self) -> dict[str, float]:
         return _means([row.judged for row in self.scored])
-
-    @cached_property
-    def unaided(self) -> list[Row]:
-        """The trials that passed with no help from the harness."""
-        return [row for row in self.scored if row.passed and not was_helped(row)]
 
     def count(self, flag: str) -> int:
         return sum(getattr(row, flag) for row in self.scored)
