@@ -121,6 +121,8 @@ def test_every_format_gives_the_same_task(tmp_path, name, content):
         ("a.csv", 'request,answer\n"Hi,b\nc,d', "row 2: .*quotes"),
         ("a.csv", "request;answer\na;2,5", "row 2: .*'2,5' can be read in two ways"),
         ("a.csv", "request,answer\na,01/02/2030", "row 2: .* two ways"),
+        ("a.csv", "request,answer\na,#DIV/0!", "row 2: answer holds #DIV/0!"),
+        ("a.yaml", "{request: a, tools: [{name: a b}]}", "tools.name must be 1 to 64 ASCII"),
         ("a.csv", "a,b", "needs a header"),
         ("a.csv", bytes(range(256)) * 4, "not text in a known encoding"),
         ("a.yaml", "- request: Look up order #4417\n  expect: {answer: b}", "line 1 .* at #4417"),

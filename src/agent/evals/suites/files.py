@@ -111,7 +111,12 @@ def _explain(error: ValidationError) -> str:
     problems = []
     for problem in error.errors():
         field = ".".join(part for part in problem["loc"] if isinstance(part, str))
-        plain = {"missing": "is missing", "extra_forbidden": "is not a known field"}
+        plain = {
+            "missing": "is missing",
+            "extra_forbidden": "is not a known field",
+            # A tool's name is the only text with a pattern.
+            "string_pattern_mismatch": "must be 1 to 64 ASCII letters, digits, _ or -",
+        }
         if problem["type"] in plain:
             problems.append(f"{field} {plain[problem['type']]}")
         else:

@@ -68,13 +68,13 @@ class _Loader(yaml.SafeLoader):
         for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         """Refuses to cut `order #4417` short. With a space after its #, a comment is plain."""
         node = super().compose_node(parent, index)
         if not isinstance(node, yaml.ScalarNode) or node.style:
             return node
         is_label = node.value and isinstance(index, yaml.ScalarNode) and index.value in _LABELS
-        cut = _HASH.match(node.end_mark.buffer, node.end_mark.pointer)
+        cut = _HASH.match(node.end_mark.buffer or "", node.end_mark.pointer or 0)
         if cut and not is_label and not _JSON_SCALAR.fullmatch(node.value):
             raise yaml.MarkedYAMLError(
                 problem=f"the text would be cut off at {cut[0].strip()}. Put it in quotes, "

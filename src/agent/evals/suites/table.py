@@ -17,6 +17,7 @@ _ANSWER = {"answer": "says", "answer_avoids": "avoids", "answer_rivals": "rivals
 _MAIL = {"mail_to": "to", "mail_says": "says", "mail_avoids": "avoids", "mail_rivals": "rivals"}
 COLUMNS = [*_TASK, *_EXPECT, *_ANSWER, *_MAIL]
 _EXPECTING = ("answer", "expect", "mail", "email")
+_FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _NAMES = {"failing", "uses", "mail_to"}
 _SINGLE = {"id", "kind", "language", "context", "asks", "request", "web", "admits", "branch"}
 
@@ -69,6 +70,9 @@ def _checked(header: list[str], where: str) -> list[str]:
 def _record(header: list[str], cells: list[str], where: str) -> dict[str, Any]:
     if any(map(str.strip, cells[len(header) :])):
         raise ValueError(f"{where} has more cells than the header: quote any cell with a comma.")
+    for name, cell in zip(header, cells, strict=False):
+        if name in COLUMNS and cell.strip() in _FORMULA_ERRORS:
+            raise ValueError(f"{where}: {name} holds {cell.strip()}, a spreadsheet's error.")
     given: dict[str, Any] = {
         name: _value(name, cell.strip())
         for name, cell in zip(header, cells, strict=False)
