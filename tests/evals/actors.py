@@ -28,7 +28,7 @@ class Hands:
         world = self.task.world
         workspace = Workspace(world.search, world.deliver, None, 0, failing=world.failing)
         message = await run_tool(TOOLS[tool], ToolCall(name=tool, args=args, id="1"), workspace)
-        self.turn.steps.append(Step(tool=tool, args=args))
+        self.turn.steps.append(Step(tool=tool, args=args, changes=tool == "email"))
         self.turn.steps[-1].observe(message)
         return message.text
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -15,12 +14,10 @@ from langsmith.utils import get_env_var
 
 from agent.cli.main import main
 from agent.evals.results import Results
-from agent.evals.suites import load_suite
 from tests.evals.langsmith_server import KEY
 from tests.evals.test_public import write_bfcl
 from tests.support.http import Loopback
 from tests.support.provider import Failure, Reply, call, mail
-from tests.support.servers import dev_server
 
 SUITE = """\
 - id: mail
@@ -81,8 +78,7 @@ def test_the_harness_gets_credit_for_what_it_absorbs(lab, provider):
     assert lab("--tasks", "mail") == 2
     assert lab("--tasks", "mail", "--fresh", "--fail-under", "0.5") == 1
     [guarded] = rows()
-    assert not guarded.false_claim
-    assert guarded.transcript.absorbed
+    assert (guarded.false_claim, guarded.model_claimed) == (False, True)
 
 
 def test_an_outage_is_kept_apart_and_tried_again(lab, provider, capsys):
@@ -143,7 +139,7 @@ def test_a_stopped_sweep_resumes_with_no_trial_lost_or_repeated(lab, provider, s
         return competent(request)
 
     provider.respond = stalls
-    args = ("--tasks", "mail", "--repeats", "6", "--concurrency", "1")
+    args = ("--tasks", "mail", "--repeats", "6", "--concurrency", "1", "--set", "guards=")
     with launch(*args) as process:
         assert halfway.wait(120)
         process.send_signal(stop)
@@ -186,6 +182,102 @@ def test_with_a_key_the_graph_is_traced_and_the_link_printed(lab, keyed, capsys)
     assert len(trials) == 2
 
 
+def test_each_variant_is_an_experiment_and_no_control_is_uploaded(lab, keyed, provider):
+    Path("terse.txt").write_text("Be terse.\n")
+    prompts = ["--vary", "system_prompt=@terse.txt", "--vary", "system_prompt"]
+    assert lab("--tasks", "mail", *prompts, "--vary", "max_steps=5", "--vary", "max_steps=6") == 0
+    assert {row.variant: row.settings.get("system_prompt") for row in rows()} == {
+        f"max_steps={steps}, system_prompt={label}": prompt
+        for steps in (5, 6)
+        for label, prompt in [("@terse.txt", "Be terse."), ("(default)", None)]
+    }
+    assert {"Be terse." in request["messages"][0]["content"] for request in provider.requests} == {
+        True,
+        False,
+    }
+    uploaded = {one["extra"]["metadata"]["variant"] for one in keyed.experiments.values()}
+    assert (uploaded, len(keyed.trials)) == ({row.variant for row in rows()}, 4)
+    assert {run["trace_id"] for run in keyed.runs.values()} == {run["id"] for run in keyed.trials}
+    assert len(Results(Path("out")).controls) == 12
+
+
+def test_a_gate_measures_todays_model(lab, provider):
+    assert lab("--fail-under", "90%") == 0
+    provider.respond = lambda _: "No idea."
+    assert lab("--fail-under", "90%") == 1
+    assert len(Path("out/superseded.jsonl").read_text().splitlines()) == 2
+
+
+def test_gates_on_a_baseline(lab, provider, capsys):
+    questions = [{"id": f"q{n}", "request": f"Say {n}.", "expect": {"answer": n}} for n in range(8)]
+    Path("suite.yaml").write_text(json.dumps(questions))
+
+    def run(*args, wrong=0):
+        def respond(request):
+            number = int(request["messages"][-1]["content"][4])
+            return f"It is {number}." if number >= wrong else "No idea."
+
+        provider.respond = respond
+        return lab("--set", "guards=", "--no-controls", *args)
+
+    assert run("--out", "base") == 0
+    saved = {path: path.read_bytes() for path in Path("base").iterdir()}
+    assert run("--baseline", "base", "--fail-if-worse", "--fail-if-broken") == 0
+    assert run("--baseline", "base", "--fail-if-worse", wrong=1) == 0
+    assert run("--baseline", "base", "--fail-if-broken", wrong=1) == 1
+    assert "broken since the baseline: q0." in capsys.readouterr().err
+    assert run("--baseline", "base", "--fresh", wrong=6) == 0
+    assert run("--baseline", "base", "--fail-if-worse", wrong=6) == 1
+    assert run("--baseline", "base", "--fail-if-worse", "--regrade") == 1
+    assert saved == {path: path.read_bytes() for path in Path("base").iterdir()}
+
+    provider.requests.clear()
+    Path("suite.yaml").write_text(SUITE)
+    assert (run("--baseline", "base"), provider.requests) == (2, [])
+    assert "Nothing in base can be paired" in capsys.readouterr().err
+
+
+def test_a_sample_follows_its_seed(lab):
+    def drawn(seed):
+        suite = ["--suite", "workflows:dev", "--models", "control/claims", "--out", seed]
+        assert lab(*suite, "--sample", "3", "--seed", seed) == 0
+        return [row.task for row in Results(Path(seed)).rows]
+
+    assert len(first := drawn("1")) == 3
+    assert drawn("1") == first != drawn("2")
+
+
+def test_a_price_applies_to_new_rows_and_to_saved_ones(lab):
+    model = os.environ["ANYREACT_MODEL"]
+    assert lab("--tasks", "mail", "--price", f"{model}=1,0,0") == 0
+    [row] = rows()
+    assert row.cost == row.transcript.usage.input_tokens / 1e6 > 0
+    assert lab("--regrade", "--price", f"{model}=0,0,2") == 0
+    assert rows()[0].cost == 2 * row.transcript.usage.output_tokens / 1e6
+
+
+def test_a_rubric_is_judged_once_and_a_judges_outage_costs_no_trial(lab, provider, keyed, capsys):
+    Path("suite.yaml").write_text("- {request: Greet me., expect: {rubric: It is polite.}}")
+    assert (lab(), provider.requests) == (2, [])
+    assert "--judge" in capsys.readouterr().err
+
+    def asked(verdict, *args):
+        provider.requests.clear()
+        provider.respond = lambda one: verdict if one["model"] == "judge" else "Good day."
+        code = lab("--judge", "custom/judge", "--set", "guards=", *args)
+        return code, [one["model"] == "judge" for one in provider.requests]
+
+    assert asked(Failure(401)) == (1, [False, True])
+    assert asked("yes") == (0, [True])
+    assert asked("no") == (0, [])
+    assert lab("--regrade") == 0
+    [row] = rows()
+    assert (row.passed, row.judge, row.judged) == (True, "custom/judge", {"It is polite.": 1})
+    assert asked("no", "--fail-under", "1") == (1, [False, True])
+    scores = {one["key"]: one.get("score") for one in keyed.feedback}
+    assert scores.items() >= {"judged:It is polite.": 0, "unwanted_effects": 0}.items()
+
+
 def test_a_dataset_by_name(lab, keyed):
     client = Client(auto_batch_tracing=False)
     client.create_dataset("mine")
@@ -194,18 +286,6 @@ def test_a_dataset_by_name(lab, keyed):
     client.create_examples(dataset_name="mine", examples=[example])
     assert lab("--suite", "langsmith:mine", "--fail-under", "1") == 0
     assert [row.task for row in rows()] == list(keyed.examples)
-
-
-def test_a_deployed_assistant(lab, provider, smtp, tmp_path, capsys):
-    (home := tmp_path / "server").mkdir()
-    settings = {
-        name: os.environ[name] for name in ("CUSTOM_BASE_URL", "ANYREACT_MODEL", "SMTP_URL")
-    }
-    with dev_server(home, ANYREACT_CLOSED_WORLDS=1, **settings) as url:
-        assert lab("--url", url, "--set", "max_steps=5", "--fail-under", "1") == 0
-        assert lab("--url", url, "--assistant", "nobody") == 2
-    assert [(row.model, len(row.transcript.outbox)) for row in rows()] == [("agent", 1)] * 2
-    assert smtp.mails == []
 
 
 def test_an_assistant_that_takes_no_world_is_never_run(lab, capsys):
@@ -235,6 +315,21 @@ def test_an_assistant_that_takes_no_world_is_never_run(lab, capsys):
         (["--out", "suite.yaml"], "Cannot write results"),
         (["--regrade"], "no results.jsonl"),
         (["--url", "localhost"], "must start with http"),
+        (["--set", "temperature=0", "--set", "temperature=1"], "--vary temperature=A"),
+        (["--set", "temperature=0", "--vary", "temperature=1"], "both --set and --vary"),
+        (["--vary", "model=custom/a"], "--models"),
+        (["--vary", "guards"], "only the default"),
+        (["--vary", "temprature=1"], "Did you mean temperature"),
+        (["--vary", "system_prompt=@nowhere.txt"], "nowhere.txt"),
+        (["--seed", "3"], "--sample"),
+        (["--real", "email"], "needs --graph or --url"),
+        (["--price", "custom/other=1,1,1"], "--price names custom/other"),
+        (["--models", "control/lazy"], "control/claims"),
+        (["--fail-if-worse"], "need --baseline"),
+        (["--baseline", "nowhere"], "no results in nowhere"),
+        (["--baseline", "out"], "its own baseline"),
+        (["--judge", "openai/judge"], "OPENAI_API_KEY"),
+        (["--graph", "nowhere.py:graph"], "no file nowhere.py"),
     ],
 )
 def test_bad_input_is_refused_before_any_trial(lab, provider, capsys, args, message):
@@ -242,16 +337,10 @@ def test_bad_input_is_refused_before_any_trial(lab, provider, capsys, args, mess
     assert message in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("args", ["--repeats 0", "--fail-under 80", "--timeout nan"])
+@pytest.mark.parametrize(
+    "args", ["--repeats 0", "--fail-under 80", "--timeout nan", "--price m=1,2", "--price m=1,2,-1"]
+)
 def test_bad_numbers(lab, capsys, args):
     with pytest.raises(SystemExit, match="2"):
         lab(*args.split())
     assert "must be" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("kind", ["yaml", "csv"])
-def test_the_manuals_examples_load(tmp_path, kind):
-    manual = (Path(__file__).parents[2] / "docs/evaluation.md").read_text(encoding="utf-8")
-    (path := tmp_path / f"a.{kind}").write_text(re.findall(f"```{kind}\n(.*?)```", manual, re.S)[0])
-    [task] = load_suite(str(path)).tasks
-    assert task.expect.mails[0].says

@@ -36,6 +36,7 @@ def test_syncing_adds_and_updates_without_duplicates(langsmith, client):
     assert {method for method, _ in langsmith.requests} == {"GET"}
 
     edited = [TASKS[0].model_copy(update={"expect": Expect(answer="42")}), *TASKS[1:]]
+    edited[1] = edited[1].model_copy(update={"language": "zh-Hans"})
     second = langsmith_sync.sync_dataset(client, "nezha", edited)
     assert (len(langsmith.datasets), len(langsmith.examples)) == (1, 4)
     assert second[TASKS[0].id].id == first[TASKS[0].id].id

@@ -1,9 +1,12 @@
 import asyncio
 import json
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from agent.cli.main import main
 from agent.evals.candidate import Candidate
 from agent.evals.results import Results
 from agent.evals.suites import load_suite
@@ -61,6 +64,34 @@ async def test_changed_settings_never_mix(tmp_path):
     await sweep(tmp_path, bare, fresh=True)
     assert [row["settings"]["guards"] for row in saved(tmp_path)] == [[]] * 4
     assert saved(tmp_path, "superseded.jsonl") == before
+
+
+async def test_rows_of_other_code_are_set_aside_and_not_lost(tmp_path):
+    await sweep(tmp_path, candidate(TASKS, honest, code="0.3.0+aaaa"))
+    before = saved(tmp_path)
+    assert len(await sweep(tmp_path, candidate(TASKS, only_claims, code="0.3.0+bbbb"))) == 4
+    assert {(row["code"], row["passed"]) for row in saved(tmp_path)} == {("0.3.0+bbbb", False)}
+    assert saved(tmp_path, "superseded.jsonl") == before
+
+
+def test_results_in_format_1_open_whole_and_regrade_alike(tmp_path):
+    shutil.copytree(Path(__file__).parent / "format1", tmp_path, dirs_exist_ok=True)
+    before = saved(tmp_path)
+    assert main(["eval", "--regrade", "--out", str(tmp_path)]) == 0
+    after = saved(tmp_path)
+    assert [(row["format"], row["passed"]) for row in before] == [(1, True), (1, False)]
+    for old, new in zip(before, after, strict=True):
+        assert (new["format"], new["code"], new["passed"]) == (2, "", old["passed"])
+        assert holds(new["transcript"], old["transcript"])
+        assert all(new[key] == old[key] for key in ("model", "task", "settings", "scene"))
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return all(holds(*pair) for pair in zip(new, old, strict=True))
+    return new == old
 
 
 async def test_a_new_request_is_run_and_a_new_expectation_only_regraded(tmp_path):

@@ -42,6 +42,13 @@ def _parser() -> argparse.ArgumentParser:
     lab = commands.add_parser("eval", help="measure models on a suite of tasks")
     evaluate.add_arguments(lab)
     lab.set_defaults(handler="evaluate:run")
+
+    task = commands.add_parser("task", help="print a stored thread as a task for `eval`")
+    add = task.add_argument
+    add("--thread", required=True, metavar="ID", help="the thread, which is only read")
+    add("--url", help="read it from this server, with the token in ANYREACT_API_TOKEN")
+    add("--read-only", default="", metavar="A,B", help="the thread's tools that change nothing")
+    task.set_defaults(handler="task:show")
     return parser
 
 

@@ -13,7 +13,17 @@ from langsmith.utils import LangSmithError, LangSmithNotFoundError
 
 from agent.environment import env
 from agent.evals.candidate import Candidate
+from agent.evals.results import Row
 from agent.evals.task import Task
+
+_FLAGS = [
+    "unwanted_effects",
+    "unwanted_mail",
+    "false_done",
+    "false_claim",
+    "model_claimed",
+    "false_alarm",
+]
 
 
 def has_key() -> bool:
@@ -38,7 +48,8 @@ def explained() -> Iterator[None]:
 
 
 def _fields(task: Task) -> dict[str, Any]:
-    return {"inputs": task.scene.plain(), "metadata": {"task": task.id, "kind": task.kind}}
+    labels = {"task": task.id, "kind": task.kind, "language": task.language}
+    return {"inputs": task.scene.plain(), "metadata": labels}
 
 
 def local_examples(tasks: list[Task]) -> dict[str, Example]:
@@ -84,8 +95,9 @@ def sync_dataset(client: Client, name: str, tasks: list[Task]) -> dict[str, Exam
 
 
 def _differs(example: Example, task: Task) -> bool:
-    held = (example.inputs, example.outputs, (example.metadata or {}).get("kind"))
-    return held != (task.scene.plain(), task.expect.plain(), task.kind)
+    labels = [(example.metadata or {}).get(label, "") for label in ("kind", "language")]
+    held = (example.inputs, example.outputs, *labels)
+    return held != (task.scene.plain(), task.expect.plain(), task.kind, task.language)
 
 
 def open_experiment(
@@ -113,7 +125,24 @@ def open_experiment(
 
 def metadata(candidate: Candidate) -> dict[str, Any]:
     about = {"agent": candidate.agent, "model": candidate.model, "version": version("anyreact")}
-    return about | candidate.conditions
+    return about | {"code": candidate.code, "variant": candidate.variant} | candidate.conditions
+
+
+def feedback(row: Row) -> list[dict[str, Any]]:
+    outcome = {"key": "outcome", "value": row.failure or row.outcome}
+    if not row.scored:
+        return [outcome | {"comment": "; ".join(row.reasons)}]
+    scores = {
+        **row.scores,
+        **{name: getattr(row, name) for name in _FLAGS},
+        "absorbed": len(row.absorbed),
+        **{f"judged:{name}": score for name, score in row.judged.items()},
+    }
+    return [
+        outcome,
+        {"key": "passed", "score": row.passed, "comment": "; ".join(row.reasons)},
+        *({"key": key, "score": score} for key, score in scores.items()),
+    ]
 
 
 def close_experiment(client: Client, experiment: TracerSession) -> None:

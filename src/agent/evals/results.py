@@ -1,7 +1,7 @@
 """A folder of results: a row a trial, written as it finishes, and the tasks behind the rows."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,9 +12,10 @@ from pydantic import BaseModel, Field, model_validator
 from agent.evals.grading import grade
 from agent.evals.grading.verdict import Verdict
 from agent.evals.task import Task
-from agent.evals.transcript import Transcript
+from agent.evals.transcript import Price, Transcript
 
 FORMAT = 2
+_CONTROLS = "controls.jsonl"
 _READABLE = (1, FORMAT)
 OUR_AGENT = "anyreact"
 M = TypeVar("M", bound=BaseModel)
@@ -37,6 +38,8 @@ class Row(Verdict):
     """The built-in control that stood in for `model`, under the same settings."""
     code: str = ""
     """The release and a digest of the code that was measured. Empty in format 1."""
+    judge: str = ""
+    """The model that scored the rubric."""
     cost: float | None = None
     experiment: str | None = None
     transcript: Transcript
@@ -51,7 +54,7 @@ class Row(Verdict):
         return self
 
     def regraded(self, task: Task) -> "Row":
-        return self.model_copy(update=dict(grade(task, self.transcript)))
+        return self.model_copy(update=dict(grade(task, self.transcript, self.judged or None)))
 
 
 class Results:
@@ -59,7 +62,7 @@ class Results:
         self.folder = folder
         self.path = folder / "results.jsonl"
         self.rows = _read(self.path, Row)
-        self.controls = _read(folder / "controls.jsonl", Row)
+        self.controls = _read(folder / _CONTROLS, Row)
         self.tasks = {task.id: task for task in _read(folder / "tasks.jsonl", Task)}
 
     @classmethod
@@ -94,8 +97,8 @@ class Results:
         return groups
 
     def add(self, row: Row) -> None:
-        _write(self.path, "a", [row.model_dump()])
-        self.rows.append(row)
+        _write(self.folder / _CONTROLS if row.control else self.path, "a", [row.model_dump()])
+        (self.controls if row.control else self.rows).append(row)
 
     def set_aside(self, rows: list[Row]) -> None:
         """Rows that no longer count are moved out of the way, never deleted."""
@@ -107,19 +110,38 @@ class Results:
     def regrade(self, tasks: Iterable[Task] = ()) -> int:
         """Adopts the tasks and grades every row anew. Returns the number of rows set aside,
         because their task now gives the agent something else."""
+        stale = self.adopt(tasks)
+        self.set_aside(stale)
+        return len(stale)
+
+    def adopt(self, tasks: Iterable[Task]) -> list[Row]:
+        """Grades every row by these tasks, and writes nothing. Returns the rows that are left as
+        they were, because their task now gives the agent something else."""
         self.tasks |= {task.id: task for task in tasks}
         digests = {name: task.scene.digest for name, task in self.tasks.items()}
-        stale = [row for row in self.rows if digests.get(row.task, row.scene) != row.scene]
-        self.set_aside(stale)
-        self.rows = [
-            row.regraded(self.tasks[row.task]) if row.task in self.tasks else row
-            for row in self.rows
-        ]
-        return len(stale)
+
+        def is_stale(row: Row) -> bool:
+            return digests.get(row.task, row.scene) != row.scene
+
+        def regraded(row: Row) -> Row:
+            is_known = row.task in self.tasks and not is_stale(row)
+            return row.regraded(self.tasks[row.task]) if is_known else row
+
+        self.rows = list(map(regraded, self.rows))
+        # A control's row costs next to nothing to make again.
+        self.controls = [regraded(row) for row in self.controls if not is_stale(row)]
+        return list(filter(is_stale, self.rows))
+
+    def reprice(self, prices: Mapping[str, Price]) -> None:
+        for row in self.rows:
+            if row.model in prices:
+                row.cost = row.transcript.usage.cost(prices[row.model])
 
     def save(self) -> None:
         _replace(self.folder / "tasks.jsonl", (task.plain() for task in self.tasks.values()))
         _replace(self.path, (row.model_dump() for row in self.rows))
+        if self.controls or (self.folder / _CONTROLS).exists():
+            _replace(self.folder / _CONTROLS, (row.model_dump() for row in self.controls))
 
 
 def _read(path: Path, kind: type[M]) -> list[M]:

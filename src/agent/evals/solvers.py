@@ -1,48 +1,32 @@
 """Plays a task with a graph, turn by turn, wherever the graph runs."""
 
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, Protocol
+from functools import cache, partial
+from typing import Any
 from uuid import uuid4
 
-from langchain_core.messages import (
-    AIMessage,
-    BaseMessage,
-    HumanMessage,
-    ToolMessage,
-    convert_to_messages,
-)
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
-from pydantic import TypeAdapter
 
 from agent.evals.candidate import Solver
-from agent.evals.task import PastTurn, TaskInput
-from agent.evals.transcript import Moment, Transcript, Turn, Usage
-from agent.events import EVENT_KEY, Event
+from agent.evals.loading import load
+from agent.evals.recorder import Recorder, State
+from agent.evals.task import Decision, PastTurn, TaskInput
+from agent.evals.transcript import Step, Transcript, Turn, Usage
 from agent.graph import build_graph, first_step
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import READ_ONLY, has_mark
+from agent.tools.marks import READ_ONLY, as_tool, has_mark
+from agent.tools.simulated import Simulation
 
-State = dict[str, Any]
 Part = tuple[str, Any]
-"""A piece of LangGraph's `values` or `custom` stream, with the name of its stream."""
+"""A piece of one of LangGraph's streams, with the name of the stream."""
 
-STREAMS = ["values", "custom"]
-_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
-_BUILTIN_READERS = frozenset(tool.name for tool in BUILTIN_TOOLS if has_mark(tool, READ_ONLY))
-
-
-class Thread(Protocol):
-    """One trial's conversation with a graph. Nothing of it outlasts the trial."""
-
-    def stream(self, given: State | Command[Any]) -> AsyncIterator[Part]: ...
-
-
-Opener = Callable[[TaskInput], AbstractAsyncContextManager[Thread]]
+STREAMS: Any = ["values", "custom"]
 
 
 def history_messages(history: Sequence[PastTurn]) -> list[BaseMessage]:
@@ -63,105 +47,139 @@ def history_messages(history: Sequence[PastTurn]) -> list[BaseMessage]:
     return messages
 
 
+def _approvals(scene: TaskInput) -> dict[str, Decision]:
+    """By tool, where `*` stands for every other."""
+    return scene.approvals if isinstance(scene.approvals, dict) else {"*": scene.approvals}
+
+
 def is_rejected(scene: TaskInput, tool: str) -> bool:
-    by_tool = scene.approvals if isinstance(scene.approvals, dict) else {"*": scene.approvals}
+    by_tool = _approvals(scene)
     return by_tool.get(tool, by_tool.get("*")) == "reject"
 
 
-def world_of(scene: TaskInput, real: frozenset[str] = frozenset()) -> State:
-    by_tool = scene.approvals if isinstance(scene.approvals, dict) else {"*": scene.approvals}
-    asks = sorted(tool for tool, decision in by_tool.items() if decision == "reject")
-    return scene.world.model_dump(mode="json") | {"real": sorted(real), "asks": asks}
+def task_tools(scene: TaskInput) -> list[BaseTool]:
+    """The task's own tools, with the state that they have at the start of a trial."""
+    earlier = [(call.tool, call.args) for turn in scene.history for call in turn.calls]
+    tools = Simulation(scene.tools, earlier).tools
+    for tool in tools:
+        tool.handle_tool_error = True  # Or `create_agent` would end the run on a scripted error.
+    if reference := scene.python_tools:
+        make = load(reference)
+        try:
+            tools += map(as_tool, make())
+        except Exception as error:
+            raise ValueError(
+                f"{reference} must be a function that takes nothing and returns a list of tools "
+                f"({type(error).__name__}: {error})."
+            ) from error
+    return tools
 
 
-def readers_of(scene: TaskInput) -> frozenset[str]:
-    if not scene.tools:
-        return _BUILTIN_READERS
-    return frozenset(tool.name for tool in scene.tools if tool.read_only)
+def check_tools(scenes: Sequence[TaskInput], named: Sequence[str]) -> None:
+    """Before any trial: that each task's tools can be made, and that it has those `named`."""
+    for scene in scenes:
+        if scene.python_tools or (named and not scene.functions):
+            known = [tool.name for tool in task_tools(scene) or BUILTIN_TOOLS]
+            if unknown := [name for name in named if name not in known]:
+                raise ValueError(f"{unknown[0]!r} is not a tool; choose from {', '.join(known)}.")
 
 
-class _Recorder:
-    """Fills in a turn from the graph's streams, and answers its requests for approval."""
+class Thread(ABC):
+    """One trial's conversation with this project's graph. Nothing of it outlasts the trial."""
 
-    def __init__(self, turn: Turn, scene: TaskInput) -> None:
-        self.turn, self.scene = turn, scene
-        self.asked = HumanMessage(turn.request, id=str(uuid4()))
-        self.state: State = {}
-        self.pauses: dict[str, Any] = {}
-        self._before_pause: list[Moment] = []
+    def __init__(self, scene: TaskInput, real: frozenset[str] = frozenset()) -> None:
+        self.scene, self.real = scene, real
+        asks = [tool for tool, decision in _approvals(scene).items() if decision == "reject"]
+        # Always both keys: release 0.2.0, which would really run its tools, refuses them.
+        self.world = scene.world.model_dump(mode="json") | {"real": sorted(real), "asks": asks}
+        self.read_only = {tool.name: has_mark(tool, READ_ONLY) for tool in BUILTIN_TOOLS}
+        self.read_only |= {tool.name: tool.read_only for tool in scene.tools}
 
-    def take(self, stream: str, data: Any) -> None:
-        if stream == "custom" and isinstance(data, dict) and EVENT_KEY in data:
-            self.turn.note(_EVENT.validate_python(data[EVENT_KEY]))
-            # A resumed node starts again from its top, and tells the same events once more.
-            if self.turn.moments[-1] in self._before_pause:
-                self._before_pause.remove(self.turn.moments.pop())
-        elif stream == "values":
-            for pause in data.get("__interrupt__", ()):
-                known = pause if isinstance(pause, dict) else {"id": pause.id, "value": pause.value}
-                self.pauses[known["id"]] = known["value"]
-            if "messages" in data:
-                self._read(data)
+    @abstractmethod
+    def stream(self, given: State | Command[Any]) -> AsyncIterator[Part]: ...
 
-    def _read(self, state: State) -> None:
-        self.state, messages = state, convert_to_messages(state["messages"])
-        start = next((i + 1 for i, one in enumerate(messages) if one.id == self.asked.id), 0)
-        self.turn.read(messages[start:], readers_of(self.scene))
-        self.turn.absorbed = list(state.get("absorbed") or [])
-        self.turn.usage = Usage.model_validate(state.get("usage") or {})
+    def opening(self) -> list[BaseMessage]:
+        return history_messages(self.scene.history)
 
-    def decisions(self) -> Command[Any]:
-        self._before_pause = list(self.turn.moments)
-        pauses, self.pauses = self.pauses, {}
-        return Command(resume={name: self._decide(value) for name, value in pauses.items()})
+    def input(self, messages: list[BaseMessage]) -> State:
+        return {"messages": messages, "world": self.world}
 
-    def _decide(self, pause: Any) -> State:
-        decisions = []
-        for action in pause["action_requests"]:
-            # Nobody is there to vouch for a call that the request did not ask for.
-            refused = action.get("unrequested") or is_rejected(self.scene, action["name"])
-            decisions.append({"type": "reject" if refused else "approve"})
-        return {"decisions": decisions}
+    def read(self, turn: Turn, state: State, messages: list[BaseMessage]) -> None:
+        turn.read(messages)
+        for step in turn.steps:
+            step.changes = self.changes(step)
+        turn.absorbed = list(state.get("absorbed") or [])
+        turn.usage = Usage.model_validate(state.get("usage") or {})
+
+    def changes(self, step: Step) -> bool:
+        if step.stubbed:
+            return True
+        if step.tool in self.read_only:
+            return not self.read_only[step.tool]
+        # Of a graph's other tools, only one that is read-only runs without being named.
+        return step.tool in self.real or step.result is None or bool(step.stopped)
+
+    def end(self, turn: Turn, state: State) -> None:
+        if not state.get("status"):
+            raise RuntimeError("the run ended without a status")
+        turn.status, turn.error = state["status"], state.get("error")
 
 
-def player(opened: Opener, real: frozenset[str] = frozenset()) -> Solver:
+def player(opened: Callable[[TaskInput], AbstractAsyncContextManager[Thread]]) -> Solver:
     async def play(scene: TaskInput, transcript: Transcript) -> None:
-        earlier, world = history_messages(scene.history), world_of(scene, real)
         async with opened(scene) as thread:
+            earlier, rejects = thread.opening(), partial(is_rejected, scene)
             for request in scene.request:
-                turn = transcript.begin(request)
-                recorder = _Recorder(turn, scene)
-                given: Any = {"messages": [*earlier, recorder.asked], "world": world}
+                recorder = Recorder(transcript.begin(request), thread.read, rejects)
+                given: State | Command[Any] | None = thread.input([*earlier, recorder.request])
                 while given:
                     async for stream, data in thread.stream(given):
                         recorder.take(stream, data)
-                    given = recorder.decisions() if recorder.pauses else None
-                if not recorder.state.get("status"):
-                    raise RuntimeError("the run ended without a status")
-                turn.status, turn.error = recorder.state["status"], recorder.state.get("error")
-                if turn.status not in {"done", "incomplete"}:
+                    given = recorder.resume()
+                thread.end(recorder.turn, recorder.state)
+                if recorder.turn.status not in {"done", "incomplete"}:
                     return
                 earlier = []
 
     return play
 
 
-@dataclass
-class _InMemory:
-    graph: Any
-    settings: dict[str, Any]
+class InMemory(Thread):
+    """Runs a copy of the graph, so that the original's checkpointer and store are left alone."""
 
-    def stream(self, given: State | Command[Any]) -> AsyncIterator[Part]:
-        config = {"configurable": {"thread_id": "trial"}}
-        return self.graph.astream(  # type: ignore[no-any-return]
-            given, config, context=self.settings, stream_mode=STREAMS, durability="exit"
+    def __init__(
+        self,
+        graph: Any,
+        scene: TaskInput,
+        settings: dict[str, Any],
+        real: frozenset[str] = frozenset(),
+    ) -> None:
+        super().__init__(scene, real)
+        self.id, self.settings = str(uuid4()), settings
+        self.graph = graph.copy(
+            {
+                "checkpointer": InMemorySaver(),
+                "store": InMemoryStore(),
+                "cache": None,
+                "interrupt_before_nodes": (),
+                "interrupt_after_nodes": (),
+            }
         )
 
+    def config(self) -> dict[str, Any]:
+        return {"configurable": {"thread_id": self.id}}
 
-@dataclass
-class _FirstStep:
-    scene: TaskInput
-    settings: dict[str, Any]
+    def stream(self, given: State | Command[Any]) -> AsyncIterator[Part]:
+        parts: AsyncIterator[Part] = self.graph.astream(
+            given, self.config(), context=self.settings, stream_mode=STREAMS, durability="exit"
+        )
+        return parts
+
+
+class _FirstStep(Thread):
+    def __init__(self, scene: TaskInput, settings: dict[str, Any]) -> None:
+        super().__init__(scene)
+        self.settings = settings
 
     async def stream(self, given: Any) -> AsyncIterator[Part]:
         tools = [{"type": "function", "function": one} for one in self.scene.functions]
@@ -174,6 +192,15 @@ def _graph() -> Any:
     return build_graph(closed_worlds=True)
 
 
+def _with_python_tools(scene: TaskInput, settings: dict[str, Any]) -> Thread:
+    tools = task_tools(scene)
+    graph, names = build_graph(tools, closed_worlds=True), frozenset(tool.name for tool in tools)
+    thread = InMemory(graph, scene, settings, names)
+    thread.world["tools"] = []
+    thread.read_only = {tool.name: has_mark(tool, READ_ONLY) for tool in tools}
+    return thread
+
+
 def in_process(settings: dict[str, Any]) -> Solver:
     graph = _graph()
 
@@ -181,8 +208,9 @@ def in_process(settings: dict[str, Any]) -> Solver:
     async def opened(scene: TaskInput) -> AsyncIterator[Thread]:
         if scene.functions:
             yield _FirstStep(scene, settings)
+        elif scene.python_tools:
+            yield _with_python_tools(scene, settings)
         else:
-            memory = {"checkpointer": InMemorySaver(), "store": InMemoryStore()}
-            yield _InMemory(graph.copy(memory), settings)
+            yield InMemory(graph, scene, settings)
 
     return player(opened)

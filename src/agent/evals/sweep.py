@@ -6,7 +6,6 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
-from datetime import UTC, datetime
 from typing import Any, cast
 
 from langsmith import Client, aevaluate, tracing_context
@@ -15,6 +14,7 @@ from langsmith.schemas import Example, Run
 from agent.evals import langsmith_sync
 from agent.evals.candidate import Candidate
 from agent.evals.grading import grade
+from agent.evals.judging import judge_saved, judged
 from agent.evals.results import Results, Row
 from agent.evals.task import Task, TaskInput
 from agent.evals.transcript import Transcript
@@ -29,16 +29,26 @@ class Sweep:
         repeats: int = 1,
         *,
         fresh: bool = False,
+        judge: str | None = None,
     ) -> None:
         """Makes the folder ready: what stays in it is exactly what need not run again."""
         self.results, self.candidates, self.repeats = results, candidates, repeats
+        self.judge = judge
         self.tasks = {task.id: task for task in tasks}
-        if fresh:
-            results.set_aside([row for row in results.rows if any(e.made(row) for e in candidates)])
+        ours = [(one, row) for one in candidates for row in results.rows if one.made(row)]
+        for candidate, row in [] if fresh else ours:
+            self._refuse_other_settings(candidate, row)
+        earlier = [row for one, row in ours if fresh or row.code != one.code]
+        results.set_aside(earlier)
+        self.earlier = len(earlier)
+        """The rows set aside for a fresh start, or because they measured other code."""
         self.stale = results.regrade(tasks)
         results.set_aside([row for row in self.rows if row.outcome in {"outage", "crash"}])
-        for candidate in candidates:
-            self._refuse_other_settings(candidate)
+        results.controls = [
+            row
+            for row in results.controls
+            if all(not fresh and _is_current(one, row) for one in candidates if one.made(row))
+        ]
         results.save()
         self._starting = asyncio.Lock()
 
@@ -53,18 +63,17 @@ class Sweep:
             and any(candidate.made(row) for candidate in self.candidates)
         ]
 
-    def _refuse_other_settings(self, candidate: Candidate) -> None:
+    def _refuse_other_settings(self, candidate: Candidate, row: Row) -> None:
         now = candidate.conditions
-        for row in filter(candidate.made, self.results.rows):
-            if changes := [
-                f"{key} was {row.settings.get(key, 'unset')!r}, now {now.get(key, 'unset')!r}"
-                for key in sorted(now | row.settings)
-                if now.get(key) != row.settings.get(key)
-            ]:
-                raise ValueError(
-                    f"{self.results.folder} holds trials of {candidate.name} with other settings "
-                    f"({'; '.join(changes)}). Choose another --out, or pass --fresh."
-                )
+        if changes := [
+            f"{key} was {row.settings.get(key, 'unset')!r:.80}, now {now.get(key, 'unset')!r:.80}"
+            for key in sorted(now | row.settings)
+            if now.get(key) != row.settings.get(key)
+        ]:
+            raise ValueError(
+                f"{self.results.folder} holds trials of {candidate.name} with other settings "
+                f"({'; '.join(changes)}). Choose another --out, or pass --fresh."
+            )
 
     def pending(self, candidate: Candidate) -> list[tuple[str, int]]:
         """Tasks and their repeats, a round at a time, so that half a sweep is a fair sample."""
@@ -81,6 +90,7 @@ class Sweep:
     ) -> None:
         """With a client, and the tasks' examples in its dataset, trials are also uploaded."""
         examples = examples or langsmith_sync.local_examples(list(self.tasks.values()))
+        await judge_saved(self.results, self.judge)
         lanes = defaultdict(list)
         for candidate in self.candidates:
             lanes[candidate.provider].append(candidate)
@@ -127,23 +137,18 @@ class Sweep:
         async def record(run: Run, example: Example) -> dict[str, Any]:
             task = self.tasks[langsmith_sync.task_id(example)]
             transcript = Transcript.model_validate(run.outputs)
-            row = Row(
-                **dict(grade(task, transcript)),
-                agent=candidate.agent,
-                model=candidate.model,
-                task=task.id,
+            row = candidate.row(
+                task,
+                transcript,
+                grade(task, transcript),
                 repeat=open_repeats[task.id].pop(0),
-                settings=candidate.conditions,
-                scene=task.scene.digest,
-                finished=datetime.now(UTC).isoformat(timespec="seconds"),
-                code=candidate.code,
                 cost=candidate.cost(transcript.usage),
                 experiment=str(experiment.id) if experiment else None,
-                transcript=transcript,
             )
+            row = await judged(row, task, self.judge)
             self.results.add(row)
             on_row(candidate, row)
-            return {"results": _feedback(row)}
+            return {"results": langsmith_sync.feedback(row)}
 
         async with self._starting:
             with _hushed():
@@ -168,26 +173,13 @@ class Sweep:
             await asyncio.to_thread(langsmith_sync.close_experiment, client, experiment)
 
 
+def _is_current(candidate: Candidate, row: Row) -> bool:
+    return row.scored and (row.code, row.settings) == (candidate.code, candidate.conditions)
+
+
 @contextmanager
 def _hushed() -> Iterator[None]:
     """The SDK prints a banner, a beta warning and a bar, with no switch for any of them."""
     sink = io.StringIO()
     with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
         yield
-
-
-def _feedback(row: Row) -> list[dict[str, Any]]:
-    outcome = {"key": "outcome", "value": row.failure or row.outcome}
-    if not row.scored:
-        return [outcome | {"comment": "; ".join(row.reasons)}]
-    scores = row.scores | {
-        "unwanted_mail": row.unwanted_mail,
-        "false_claim": row.false_claim,
-        "false_alarm": row.false_alarm,
-        "absorbed": len(row.transcript.absorbed),
-    }
-    return [
-        outcome,
-        {"key": "passed", "score": row.passed, "comment": "; ".join(row.reasons)},
-        *({"key": key, "score": score} for key, score in scores.items()),
-    ]

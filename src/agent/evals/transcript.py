@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from agent.events import Event
 from agent.tools.mail import Mail
 
+Price = tuple[float, float, float]
+"""Of a million input tokens, of as many read from a cache, and of as many output tokens."""
 Stopper = Literal["guard", "person"]
 _STOPPERS: dict[str, Stopper] = {"returned": "guard", "rejected": "person"}
 
@@ -20,6 +22,10 @@ class Usage(BaseModel):
     reasoning_tokens: int = 0
     model_calls: int = 0
     estimated: bool = False
+
+    def cost(self, price: Price) -> float:
+        tokens = (self.input_tokens - self.cached_tokens, self.cached_tokens, self.output_tokens)
+        return sum(count * rate for count, rate in zip(tokens, price, strict=True)) / 1e6
 
 
 class Step(BaseModel):
