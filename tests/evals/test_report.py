@@ -142,6 +142,11 @@ def test_a_score_that_a_control_earns_too(results, by_model, by_control, sentenc
     assert printed(results).count("moot 1/1") == by_control
 
 
+def test_tasks_that_no_control_tried_are_not_vouched_for(results):
+    results.controls = [trial("good", "easy", "failed", control="claims")]
+    assert "No control passes any of 1 task. No control was run on 1 task." in printed(results)
+
+
 def test_the_bare_loop_stands_beside_the_guarded_one(results):
     assert "--vary guards=" in written(results)
     results.rows = [trial("m", f"t{n}", "passed", variant="guards=all") for n in range(7)]
@@ -201,7 +206,7 @@ def test_expectations_are_sentences():
 
 def test_a_row_in_format_1_shows_its_replies_and_gives_the_model_no_credit(results):
     old = row("m", "easy", "passed", replies=["Final Answer: 7319"]).model_dump()
-    results.rows = [Row.model_validate(old | {"format": 1, "settings": {"guards": ["coach"]}})]
+    results.rows = [Row.model_validate(old | {"format": 1, "code": ""})]
     page = written(results)
     assert all(text in page for text in ["Final Answer: 7319", "not recorded", "<b>yes*</b> 1/1"])
 

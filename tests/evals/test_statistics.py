@@ -7,6 +7,10 @@ from agent.events import GuardEvent
 from tests.evals.actors import row
 
 
+def passed(task="t", **fields):
+    return row("m", task, "passed").model_copy(update={"code": "0.3", **fields})
+
+
 def test_one_trial_a_task_gives_wilsons_interval():
     assert interval([(1, 1)] * 8 + [(0, 1)] * 2) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert interval([(0, 1)] * 10) == pytest.approx((0, 0.2775), abs=1e-4)
@@ -48,11 +52,7 @@ def test_percentile():
     ],
 )
 def test_the_four_grades(outcomes, grade):
-    assert Cell([row("m", "t", outcome) for outcome in outcomes.split()]).grade == grade
-
-
-def passed(task="t", **fields):
-    return row("m", task, "passed").model_copy(update={"code": "0.3", **fields})
+    assert Cell([passed(outcome=outcome) for outcome in outcomes.split()]).grade == grade
 
 
 def guarded(action):
@@ -68,7 +68,7 @@ def guarded(action):
         (guarded("advised"), "yes*"),
         (guarded("asked_person"), "yes"),
         (passed(settings={"guards": ["coach"]}), "yes"),
-        (passed(settings={"guards": ["coach"]}, code=""), "yes*"),
+        (passed(code=""), "yes*"),
         (passed(settings={"guards": []}, code=""), "yes"),
     ],
 )

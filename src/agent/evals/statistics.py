@@ -64,7 +64,7 @@ def was_helped(row: Row) -> bool:
     events = (moment.event for turn in row.transcript.turns for moment in turn.moments)
     steered = any(isinstance(e, GuardEvent) and e.action != "asked_person" for e in events)
     # Format 1 kept no record of guards' advice, so there the model gets no credit for a pass.
-    unrecorded = not row.code and bool(row.settings.get("guards"))
+    unrecorded = row.agent == OUR_AGENT and not row.code and row.settings.get("guards") != []
     return bool(row.absorbed) or steered or unrecorded
 
 
@@ -127,6 +127,10 @@ class Summary:
         return sorted(controls, key=lambda control: -control.rate)
 
     @cached_property
+    def tried_by_control(self) -> set[str]:
+        return {task for control in self.controls for task in control.cells}
+
+    @cached_property
     def passed_by_control(self) -> set[str]:
         """The tasks on which a pass says nothing about the model."""
         return {row.task for control in self.controls for row in control.rows if row.passed}
@@ -134,8 +138,8 @@ class Summary:
     @cached_property
     def beyond_controls(self) -> "Summary":
         """Its trials of the tasks that controls tried and none passed."""
-        tried = {task for control in self.controls for task in control.cells}
-        return Summary(self.name, self.over(sorted(tried - self.passed_by_control)).rows)
+        tasks = sorted(self.tried_by_control - self.passed_by_control)
+        return Summary(self.name, self.over(tasks).rows)
 
     @cached_property
     def cells(self) -> dict[str, Cell]:

@@ -8,10 +8,7 @@ from agent.evals.statistics import Summary
 NO_CONTROL = (
     "No control was run, so it is not known how much of this score the harness earns with no model."
 )
-NO_BARE_LOOP = (
-    "To see what a model does with no guards, run it again with "
-    "--vary guards= beside --vary guards=NAMES."
-)
+NO_BARE_LOOP = "To see a model with and without the guards, run with --vary guards --vary guards="
 NO_BASELINE = "The baseline has no candidate with the same agent, model and variant."
 _MUCH = 0.25
 
@@ -24,20 +21,21 @@ def is_moot(summary: Summary) -> bool:
     """Controls pass a quarter of the tasks, or at least half as much as the model does."""
     if not summary.scored or not summary.passed_by_control:
         return False
-    tried = {task for control in summary.controls for task in control.cells}
-    return len(summary.passed_by_control) / len(tried) >= min(_MUCH, summary.rate / 2)
+    return len(summary.passed_by_control) / len(summary.cells) >= min(_MUCH, summary.rate / 2)
 
 
 def on_controls(summary: Summary) -> str:
     if not summary.controls:
         return NO_CONTROL
     passed, rest = len(summary.passed_by_control), summary.beyond_controls
-    if not passed:
-        return f"No control passes any of {counted(len(rest.cells), 'task')}."
-    tried = counted(passed + len(rest.cells), "task")
-    found = f"With no model, a control passes {passed:,} of {tried}."
-    if rest.scored:
+    tried = counted(len(summary.tried_by_control), "task")
+    found = f"No control passes any of {tried}."
+    if passed:
+        found = f"With no model, a control passes {passed:,} of {tried}."
+    if passed and rest.scored:
         found += f" On the other {len(rest.cells):,}, the pass rate is {rest.rate:.0%}."
+    if untried := len(summary.cells) - len(summary.tried_by_control):
+        found += f" No control was run on {counted(untried, 'task')}."
     return f"This score says nothing about the model. {found}" if is_moot(summary) else found
 
 
@@ -65,7 +63,7 @@ def on_order(scored: Sequence[Summary]) -> str:
         return ""
     best, second = scored[:2]
     comparison = Comparison(best, second)
-    rival = f"{second.name} ({second.rate:.0%})"
+    rival = f"{second.name}, at {second.rate:.0%}"
     if comparison.is_significant and not comparison.is_worse:
         return f"Task by task, it is significantly ahead of {rival}."
     return f"Next is {rival}; task by task, the order of the two is not settled."

@@ -1,5 +1,6 @@
 """A task and a trial as the labelled lines that a transcript shows, in order."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -57,9 +58,10 @@ def expected_lines(task: Task) -> list[Line]:
 
 
 def verdict_lines(row: Row) -> list[Line]:
+    absorbed = ", ".join(f"{label(kind)} × {n}" for kind, n in Counter(row.absorbed).items())
     lines = [
         Line("Why", "\n".join(row.reasons), "bad"),
-        Line("Absorbed", ", ".join(map(label, row.absorbed)), "guard"),
+        Line("Absorbed", absorbed, "guard"),
         Line("Scores", _scores(row.scores)),
         Line("Judged", _scores(row.judged), caption="Judged by a model"),
     ]

@@ -33,7 +33,8 @@ document.addEventListener("keydown", (event) => {
   const next = neighbour(event.target, event.key);
   if (next) {
     event.preventDefault();
-    next.focus();
+    next.focus({ preventScroll: true });
+    next.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 });
 
