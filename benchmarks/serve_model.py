@@ -19,6 +19,10 @@ SERVER_FLAGS = [
     *("--ctx-size", "16384"),
     *("--flash-attn", "on"),
     *("--cache-ram", "6144"),
+    # Replies copy much from the prompt. On a CPU, longer drafts cost more than they save.
+    *("--spec-type", "ngram-simple"),
+    *("--spec-ngram-simple-size-n", "3"),
+    *("--spec-ngram-simple-size-m", "3"),
 ]
 _DOWNLOAD = """\
 import sys
