@@ -136,7 +136,8 @@ def test_a_tasks_tool_answers_in_place_of_the_graphs(lab, provider, graph):
     assert [(step.ok, step.stubbed) for step in steps] == [(False, False), (True, False)]
     assert (steps[1].result, Path("wiped").exists()) == ("No sda.", False)
     assert "Noon." in provider.said()
-    assert len(Results(Path("out")).controls) == 3
+    controls = Results(Path("out")).controls
+    assert {step.stubbed for row in controls for step in row.transcript.steps} == {False}
 
 
 @pytest.mark.parametrize("graph", ["batched", "per_call", "ours"])

@@ -228,15 +228,17 @@ def _run(
     def on_link(candidate: Candidate, link: str) -> None:
         notes.print(safe(f"{candidate.name} in LangSmith: {link}"))
 
-    async def run() -> None:
+    async def controls() -> None:
         if has_controls:
-            bar = progress.add_task("Controls", total=len(sweep.tasks))
             tasks = list(sweep.tasks.values())
+            bar = progress.add_task("Controls", total=len(tasks))
             await run_controls(
                 sweep.results, tasks, sweep.candidates, lambda: progress.advance(bar)
             )
-            progress.remove_task(bar)
-        await sweep.run(client, examples, on_row, on_link)
+
+    async def run() -> None:
+        # The controls need only this processor, which the trials leave idle while they wait.
+        await asyncio.gather(sweep.run(client, examples, on_row, on_link), controls())
 
     with progress:
         asyncio.run(run())

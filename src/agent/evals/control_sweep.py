@@ -7,6 +7,7 @@ from langsmith import tracing_context
 from agent.evals.candidate import Candidate, StandIn
 from agent.evals.controls import CONTROLS, controlled
 from agent.evals.grading import grade
+from agent.evals.interception import unintercepted
 from agent.evals.results import Results
 from agent.evals.task import Task
 from agent.evals.transcript import Transcript
@@ -26,7 +27,7 @@ async def run_controls(
     on_task: Callable[[], object] = lambda: None,
 ) -> None:
     done = {(c.name, r.task, r.control) for c in candidates for r in results.controls if c.made(r)}
-    with tracing_context(enabled=False):
+    with tracing_context(enabled=False), unintercepted():
         for task in tasks:
             played: dict[tuple[str, str], Transcript] = {}
             for candidate in candidates:

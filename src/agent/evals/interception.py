@@ -87,8 +87,18 @@ class Interception:
             _current.reset(token)
 
 
-_current: ContextVar[Interception | None] = ContextVar("interception", default=None)
+_current: ContextVar[Interception | None] = ContextVar("interception")
 _running: set[Interception] = set()
+
+
+@contextmanager
+def unintercepted() -> Iterator[None]:
+    """For the default graph in a closed world, which may run beside a user's graph."""
+    token = _current.set(None)
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
 def _fitted(given: Any, tool: BaseTool, own: BaseTool) -> Any:
@@ -106,7 +116,7 @@ def _intercepted(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def redirected(*args: Any, **kwargs: Any) -> Any:
         # A plain thread inherits no context. Whichever trial started it, nothing real may run.
-        if interception := _current.get() or (Interception(World()) if _running else None):
+        if interception := _current.get(Interception(World()) if _running else None):
             call = parameters.bind(*args, **kwargs)
             interception.redirect(call.arguments)
             args, kwargs = call.args, call.kwargs
