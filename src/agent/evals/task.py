@@ -3,6 +3,7 @@
 import hashlib
 import json
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -38,13 +39,6 @@ def _address(value: str) -> str:
     if not ADDRESS.fullmatch(value):
         raise ValueError(f"{value!r} is not an email address")
     return value.lower()
-
-
-def known_tool(name: str) -> str:
-    known = [tool.name for tool in BUILTIN_TOOLS]
-    if name not in known:
-        raise ValueError(f"{name!r} is not a tool; choose from {', '.join(known)}")
-    return name
 
 
 def _reference(value: str) -> str:
@@ -195,7 +189,10 @@ class TaskInput(_Strict):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.plain(), sort_keys=True).encode()).hexdigest()[:16]
+        given = self.plain()
+        if self.python_tools:  # Without its folder, so that another checkout's trials pair.
+            given["python_tools"] = Path(self.python_tools).name
+        return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16]
 
 
 class Task(TaskInput):

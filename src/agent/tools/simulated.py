@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
 from jsonschema import Draft202012Validator, SchemaError
@@ -67,10 +67,7 @@ class SimulatedTool(Result):
     def _as_schema(cls, given: Schema) -> Schema:
         is_schema = given.get("type") == "object" or isinstance(given.get("properties"), dict)
         schema = {"type": "object", "properties": {}, **given} if is_schema else _expanded(given)
-        try:
-            Draft202012Validator.check_schema(schema)
-        except SchemaError as error:
-            raise ValueError(f"not a JSON Schema: {error.message}") from None
+        _check(json.dumps(schema))
         return schema
 
     @cached_property
@@ -144,6 +141,14 @@ def stand_in(tool: BaseTool) -> BaseTool:
         response_format="content_and_artifact",
         metadata=tool.metadata,
     )
+
+
+@lru_cache(maxsize=1024)  # It is slow, and every node of every trial reads its world anew.
+def _check(schema: str) -> None:
+    try:
+        Draft202012Validator.check_schema(json.loads(schema))
+    except SchemaError as error:
+        raise ValueError(f"not a JSON Schema: {error.message}") from None
 
 
 def _expanded(short: Mapping[str, Any]) -> Schema:
