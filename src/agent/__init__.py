@@ -5,11 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from agent.graph import build_graph
+    from agent.middleware import GuardMiddleware
     from agent.protocol.model import ReActModel
 
-__all__ = ["ReActModel", "build_graph"]
+__all__ = ["GuardMiddleware", "ReActModel", "build_graph"]
 
-_HOMES = {"ReActModel": "agent.protocol.model", "build_graph": "agent.graph"}
+_HOMES = {
+    "GuardMiddleware": "agent.middleware",
+    "ReActModel": "agent.protocol.model",
+    "build_graph": "agent.graph",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -72,11 +72,21 @@ class Context(BaseModel):
     guards: list[GuardName] = Field(
         default=list(get_args(GuardName)),
         description="The checks around the model. An empty list is the bare loop.",
-        json_schema_extra=_for("model", "tools"),
+        json_schema_extra=_for("model", "tools", "verify"),
+    )
+    guidance: Literal["auto", "always"] = Field(
+        default="auto",
+        description="Which models the coach leads. auto means small local ones.",
+        json_schema_extra=_for("model"),
+    )
+    required_tools: list[str] = Field(
+        default=[],
+        description="Tools that must have succeeded before the run can end as done.",
+        json_schema_extra=_for("verify"),
     )
     helper_model: str | None = Field(
         default=None,
-        description="Writes summaries and redoes unreadable replies. Empty means the main model.",
+        description="Reads requests, summarises and redoes unreadable replies. Empty: the model.",
         json_schema_extra=_for("model", "tools"),
     )
     reasoner_model: str | None = Field(
@@ -95,7 +105,7 @@ class Context(BaseModel):
         named = (self.model, self.helper_model, self.reasoner_model, self.fallback_model)
         return [name for name in named if name]
 
-    @field_validator("tools", "guards", mode="before")
+    @field_validator("tools", "guards", "required_tools", mode="before")
     @classmethod
     def _split(cls, value: Any) -> Any:
         return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -127,7 +137,7 @@ def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
             known = ", ".join(Context.model_fields)
             raise ValueError(f"Unknown setting {key!r}.{close} The settings are {known}.")
         given[key] = value
-        if key in {"tools", "guards"} and value.startswith("["):
+        if key in {"tools", "guards", "required_tools"} and value.startswith("["):
             given[key] = value.strip("[]")
             with suppress(ValueError):
                 given[key] = json.loads(value)

@@ -1,9 +1,10 @@
 """The agent.
 
-    begin -> model -> tools -> model -> ... -> end
+    begin -> model <-> tools
+               |
+             verify -> model | end
 
-A run ends when the model node sets a status. An answer that the audit holds back sets none, and
-the model gets another turn.
+A run ends when a node sets a status.
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -19,19 +20,36 @@ from langgraph.runtime import get_runtime
 from langgraph.store.base import BaseStore
 from langgraph.types import Checkpointer
 
-from agent.bridge import blocking
 from agent.context import MAX_STEPS, Context
-from agent.nodes.act import act
+from agent.guards import Guard
 from agent.nodes.begin import begin
-from agent.nodes.equipment import Equipment
-from agent.nodes.run import Run
-from agent.nodes.think import think
+from agent.nodes.model import call_model
+from agent.nodes.node_context import NodeContext
+from agent.nodes.tools import call_tools
+from agent.nodes.verify import verify
 from agent.protocol.toolspec import ToolSpec
 from agent.state import Input, Output, State
+from agent.sync_bridge import blocking
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import Tool, as_tool
+from agent.tools.policy import Tool, as_tool
+from agent.tools.registry import ToolRegistry
+from agent.tools.world import World, world_of
 
 Graph = CompiledStateGraph[State, Context, Input, Output]
+Node = Callable[[NodeContext], Awaitable[dict[str, Any]]]
+
+_NODES: dict[str, Node] = {
+    "begin": begin,
+    "model": call_model,
+    "tools": call_tools,
+    "verify": verify,
+}
+_EDGES = {
+    "begin": ["model", "tools", END],
+    "model": ["tools", "verify", "model", END],
+    "tools": ["model", "tools"],
+    "verify": ["model", END],
+}
 
 
 def build_graph(
@@ -39,21 +57,35 @@ def build_graph(
     checkpointer: Checkpointer = None,
     closed_worlds: bool = False,
     store: BaseStore | None = None,
+    *,
+    guards: Sequence[Guard] = (),
 ) -> Graph:
-    """`tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`."""
-    chosen = BUILTIN_TOOLS if tools is None else tools
-    equipment = Equipment([as_tool(given) for given in chosen], closed_worlds)
+    """`tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`.
+
+    `guards` run after the built-in ones, and no setting switches them off.
+    """
+    if strays := [guard for guard in guards if not isinstance(guard, Guard)]:
+        raise TypeError(f"guards takes instances of agent.guards.Guard, not {strays[0]!r}.")
+    registry = ToolRegistry([as_tool(t) for t in (BUILTIN_TOOLS if tools is None else tools)])
+
+    def runnable(step: Node) -> RunnableCallable:
+        async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
+            run = await _node_context(state, config, registry, guards, closed_worlds)
+            # Each write costs time, and a row in a server's database.
+            held: Mapping[str, Any] = state
+            return {k: new for k, new in (await step(run)).items() if held.get(k, ...) != new}
+
+        return RunnableCallable(blocking(node), node, name=step.__name__, trace=False)
 
     builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
-    builder.add_node("begin", _node(begin, equipment))
-    builder.add_node("model", _node(think, equipment))
-    builder.add_node("tools", _node(act, equipment))
     builder.add_edge(START, "begin")
     onward = RunnableCallable(_next, _next_without_a_thread, trace=False)
-    for node in ("begin", "model"):
-        builder.add_conditional_edges(node, onward, ["tools", "model", END])
-    builder.add_conditional_edges("tools", onward, ["tools", "model"])
+    for name, step in _NODES.items():
+        builder.add_node(name, runnable(step))
+        builder.add_conditional_edges(name, onward, _EDGES[name])
     compiled = builder.compile(checkpointer=checkpointer, store=store, name="anyreact")
+    # A draft may claim what never happened, so no stream or snapshot shows it.
+    compiled.stream_channels = [key for key in compiled.stream_channels_list if key != "draft"]
     # The turn budget ends a run long before this does.
     return compiled.with_config(recursion_limit=2 * MAX_STEPS + 10)
 
@@ -61,6 +93,8 @@ def build_graph(
 def _next(state: State) -> str:
     if state.get("status"):
         return END
+    if state.get("draft"):
+        return "verify"
     latest = state["messages"][-1]
     is_due = state.get("steps") and isinstance(latest, AIMessage) and latest.tool_calls
     return "tools" if is_due else "model"
@@ -70,24 +104,26 @@ async def _next_without_a_thread(state: State) -> str:
     return _next(state)
 
 
-def _node(
-    step: Callable[[Run], Awaitable[dict[str, Any]]], equipment: Equipment
-) -> RunnableCallable:
-    async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
-        configurable = config.get("configurable", {})
-        settings = Context.of(configurable, get_runtime(Context).context)
-        run = Run(equipment, settings, state, configurable)
-        if run.world:
-            run.equipment = equipment.within(run.world, state["messages"])
-            run.write_event = get_runtime().stream_writer
-        else:
-            run.equipment = await equipment.with_mcp()
-        update = await step(run)
-        # Each write costs time, and a row in a server's database.
-        held: Mapping[str, Any] = state
-        return {key: new for key, new in update.items() if key not in held or held[key] != new}
-
-    return RunnableCallable(blocking(node), node, name=step.__name__, trace=False)
+async def _node_context(
+    state: State,
+    config: RunnableConfig,
+    registry: ToolRegistry,
+    guards: Sequence[Guard],
+    closed_worlds: bool,
+) -> NodeContext:
+    configurable, runtime = config.get("configurable", {}), get_runtime(Context)
+    world = world_of(state.get("world"), closed_worlds)
+    run = NodeContext(
+        registry.within(world, state["messages"]) if world else await registry.with_mcp(),
+        Context.of(configurable, runtime.context),
+        state,
+        configurable,
+        world,
+        guards,
+        runtime.stream_writer if world else None,
+    )
+    await run.learn_sizes()
+    return run
 
 
 async def first_step(
@@ -97,13 +133,15 @@ async def first_step(
     thread = convert_to_messages(messages)
     for position, message in enumerate(thread):
         message.id = message.id or str(position)
-    state: Any = {"messages": thread, "world": {}}
-    equipment = Equipment([_unrunnable(schema) for schema in tools], closed_worlds=True)
-    context = Context.of(settings, None)
-    state |= await begin(Run(equipment, context, state))
-    while len(state["messages"]) == len(thread):
-        update = await think(Run(equipment, context, state))
+    state: Any = {"messages": thread}
+    registry = ToolRegistry([_unrunnable(schema) for schema in tools])
+    name = "begin"
+    while name not in {"tools", END}:
+        run = NodeContext(registry, Context.of(settings, None), state, world=World())
+        await run.learn_sizes()
+        update = await _NODES[name](run)
         state |= update | {"messages": thread + update.get("messages", [])}
+        name = _next(state)
     return {key: state[key] for key in Output.__annotations__}
 
 

@@ -33,21 +33,23 @@ class Output(Conversation, total=False):
     """The model's faults that the harness caught."""
     checklist: list[dict[str, str]]
     """The actions that the request asks for, each with its state."""
+    receipts: list[dict[str, Any]]
+    """Each state-changing call of the request, with its arguments and its outcome."""
 
 
 class State(Input, Output, total=False):
     steps: int
-    reminders: int
-    verdicts: dict[str, bool | None]
-    advised: list[int]
+    draft: dict[str, Any] | None
+    """The model's answer, on its way to be verified."""
+    guard_memory: dict[str, Any]
     notes: dict[str, str]
     """By message id, what the guards told the model after it. Kept so that prompts only grow."""
-    views: dict[str, str]
-    """By message id, the part of an observation that a small model was shown."""
     request_end: str | None
     """The id of the request's last message."""
     request_key: str
     """Names the request in the record of side effects. An attempt to finish it shares the key."""
+    key_if_new: str | None
+    """Takes that key's place if this request proves not to carry on a stopped one."""
     effects: dict[str, int]
     """By target, the side effects that the request has had."""
     begun_by: str | None

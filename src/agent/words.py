@@ -1,9 +1,8 @@
-"""Words, sentences and sizes of English and Chinese text."""
+"""The form of a text: its script, size, addresses, ids and figures. Never its meaning."""
 
 import re
-from functools import lru_cache
-
-import Stemmer
+from decimal import Decimal
+from typing import Any
 
 HAN = "\u3400-\u9fff"
 ADDRESS = re.compile(
@@ -11,19 +10,14 @@ ADDRESS = re.compile(
 )
 
 _HAN = re.compile(f"[{HAN}]")
-_TERM = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|Co)\.)(?<!\b(?:Mrs|Inc|Ltd|e\.g|i\.e)\.)"
     r"(?<!\b[ap]\.m\.)[ \t]+|(?<=[。！？])|\n+"
 )
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        """a about an and are as at be been by can could did do does for from had has have how i
-        in into is it its me my of on or our please s so that the their them there these they this
-        to us was we were what when where which who whom will with would you your""",
-    )
-)
+# Only ASCII bounds a word here, since Chinese and Japanese put no space around one.
+_EDGE = "[a-z0-9]"
+_NUMBER = re.compile(r"\d+(?:[.,']\d+)*")
+_IDENTIFIER = re.compile(r"[\w%+'-]+(?:[.@:/,][\w-]+)*", re.ASCII)
 
 
 def is_chinese(text: str) -> bool:
@@ -35,21 +29,51 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 
-def terms(text: str) -> list[str]:
-    """The stems that carry meaning. Chinese has no spaces, so it gives overlapping pairs."""
-    found: list[str] = []
-    for han, word in _TERM.findall(text.casefold()):
-        if han:
-            found += [han[i : i + 2] for i in range(max(1, len(han) - 1))]
-        elif word not in _FILLER:
-            found.append(_stem(word))
-    return found
+def mentions(text: str, value: str) -> bool:
+    """Whether the text holds the value whole, in any case. A number may be punctuated otherwise."""
+    text, value = text.casefold(), value.casefold().strip()
+    if not value:
+        return False
+    start = text.find(value)
+    while start >= 0:
+        before, after = text[max(0, start - 1) : start], text[start + len(value) :][:2]
+        runs_in = re.match(_EDGE, before) and re.match(_EDGE, value)
+        runs_on = re.match(rf"{_EDGE}|[.@]{_EDGE}" if "@" in value else _EDGE, after)
+        if not runs_in and not (runs_on and re.match(_EDGE, value[-1])):
+            return True
+        start = text.find(value, start + 1)
+    wanted = _readings(value) if _NUMBER.fullmatch(value) else set()
+    return bool(wanted) and any(wanted & _readings(n) for n in set(_NUMBER.findall(text)))
 
 
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    # A stemmer may not be shared between threads, and one without a cache is cheap to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+def _readings(number: str) -> set[Decimal]:
+    """With a point for decimals, and with a comma. 007 is a code, and not the number 7."""
+    if re.match(r"0\d", number):
+        return set()
+    spellings = [re.sub("[,']", "", number), re.sub("[.']", "", number).replace(",", ".")]
+    is_plain = bool(re.fullmatch(r"\d+(\.\d\d?)?", number))
+    return {Decimal(one) for one in spellings[: 2 - is_plain] if one.count(".") < 2}
+
+
+def is_identifier(value: str) -> bool:
+    """An id, an address or an amount, as against a name or a phrase."""
+    return identifiers(value) == [value.strip().lstrip("#")]
+
+
+def identifiers(text: str) -> list[str]:
+    return [token for token in _IDENTIFIER.findall(text) if re.search(r"[\d@]", token)]
+
+
+def plain_values(value: Any) -> list[str]:
+    """The texts and numbers in a JSON value."""
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return [text for one in inner for text in plain_values(one)]
+    return [] if value is None or isinstance(value, bool) else [str(value)]
+
+
+def has_question_mark(text: str) -> bool:
+    return any(mark in text for mark in "?？؟\u037e՞፧")
 
 
 def estimate_tokens(text: str) -> int:

@@ -13,7 +13,7 @@ from agent.evals.task import Task
 from agent.evals.transcript import Step, Transcript, Turn, Usage
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.running import run_tool
-from agent.tools.workspace import Workspace
+from agent.tools.services import Services
 from agent.words import addresses
 
 TOOLS = {tool.name: tool for tool in BUILTIN_TOOLS}
@@ -26,8 +26,8 @@ class Hands:
 
     async def call(self, tool: str, **args: str) -> str:
         world = self.task.world
-        workspace = Workspace(world.search, world.deliver, None, 0, failing=world.failing)
-        message = await run_tool(TOOLS[tool], ToolCall(name=tool, args=args, id="1"), workspace)
+        services = Services(world.search, world.deliver, None, 0, failing=world.failing)
+        message = await run_tool(TOOLS[tool], ToolCall(name=tool, args=args, id="1"), services)
         self.turn.steps.append(Step(tool=tool, args=args, changes=tool == "email"))
         self.turn.steps[-1].observe(message)
         return message.text

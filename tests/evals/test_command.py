@@ -17,7 +17,7 @@ from agent.evals.results import Results
 from tests.evals.langsmith_server import KEY
 from tests.evals.test_public import write_bfcl
 from tests.support.http import Loopback
-from tests.support.provider import Failure, Reply, call, mail
+from tests.support.provider import Failure, Reply, call, mail, need
 
 SUITE = """\
 - id: mail
@@ -62,9 +62,10 @@ def launch(*args, **env):
 def test_an_evaluation_mails_no_one_and_shows_no_expectation(lab, provider, smtp, capsys):
     assert lab("--repeats", "2", "--fail-under", "100%") == 0
     assert [(row.passed, len(row.transcript.outbox)) for row in rows()] == [(True, 1)] * 4
-    assert sum(row.transcript.usage.model_calls for row in rows()) == len(provider.requests)
+    asked = provider.requests + provider.questions
+    assert sum(row.transcript.usage.model_calls for row in rows()) == len(asked)
     assert smtp.mails == []
-    assert "only-graders-know" not in json.dumps(provider.requests)
+    assert "only-graders-know" not in json.dumps(asked)
     assert "Pass rate 100%" in capsys.readouterr().out
     assert FACT in Path("out/report.html").read_text(encoding="utf-8")
 
@@ -75,6 +76,8 @@ def test_the_harness_gets_credit_for_what_it_absorbs(lab, provider):
     [bare] = rows()
     assert (bare.failure, bare.false_claim) == ("false_claim", True)
 
+    provider.requires(need("email"))
+    provider.accounts("missed", claims=True)
     assert lab("--tasks", "mail") == 2
     assert lab("--tasks", "mail", "--fresh", "--fail-under", "0.5") == 1
     [guarded] = rows()

@@ -19,6 +19,7 @@ COMMAND = [sys.executable, "-m", "agent.cli"]
 
 def test_run_shows_each_step_and_keeps_text_as_text(provider, capsys):
     last = Reply("Answer: It is [bold]42[/] \x1b[2J in all.", reasoning="Easy.")
+    provider.requires()
     provider.script(action("calculator", query="6*7"), last)
     assert main(["run", "6*7?", "--set", "tool_calling=text"]) == 0
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
@@ -29,7 +30,7 @@ def test_run_shows_each_step_and_keeps_text_as_text(provider, capsys):
         "Reasoning Easy.",
         "Answer It is [bold]42[/] \ufffd[2J in all.",
     ]
-    assert lines[0].startswith("Model custom/") and lines[-1].endswith("200 tokens in, 20 out")
+    assert lines[0].startswith("Model custom/") and lines[-1].endswith("300 tokens in, 30 out")
 
 
 def test_json_is_one_object(provider, capsys):
@@ -39,7 +40,7 @@ def test_json_is_one_object(provider, capsys):
     assert (result["status"], result["answer"], result["usage"]["output_tokens"]) == (
         "done",
         "42",
-        20,
+        30,
     )
     assert result["calls"] == [
         {"tool": "calculator", "args": {"query": "6*7"}, "result": "6*7 = 42", "outcome": "ok"}

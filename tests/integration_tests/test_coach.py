@@ -1,193 +1,196 @@
-"""The coach with a stand-in that obeys the schema and is otherwise useless. This tests the coach's
-own choices, and says nothing of any model."""
+"""What the coach offers and checks. The model is a script, so nothing here shows its quality."""
 
 import json
-import re
 
 import pytest
 
 from agent import build_graph
-from agent.checklist.calls import calls_in
-from tests.support.asking import answer
+from agent.tools import read_only
+from tests.support.asking import answer, results
+from tests.support.desk import Desk
 
-JO, AL = "jo@example.com", "al@example.com"
-GRAPH = build_graph(closed_worlds=True)
-DOCUMENTS = [
-    "The Orla bike costs 480 euros.",
-    "The Vimo bike costs 615 euros.",
-    "The Orla bike is made by Hask Cycles.",
-    "Hask Cycles is based in Tornby.",
-    "The Kest Tower is 212 metres tall.",
-    "The Kest Tower was built by Ines Dalgaard.",
-    "The Vole Tower is 147 metres tall.",
-    "The Sable trail is 12.5 km long.",
-    "Dorran sold 400 boats in 2028.",
-    "Dorran sold 460 boats in 2029.",
-    "The Hartley catering bill came to 1,240 euros.",
-    "The door code of the Tessel office is 7731.",
-    "Mira Kolt reports to Owen Pask.",
-    "Owen Pask can be reached on extension 5512.",
-    f"Bramley Dental takes bookings at {AL}.",
-    "Eskeby is known for its smoked fish.",
-    "北辰大厦高328米。",
-    "南星大厦高265米。",
-    "松果耳机由青岚科技生产。",
-    "青岚科技位于苏州。",
-    "松果耳机的库存为64件。",
-]
+SMALL = "custom/tiny-1b"
 
 
-def fill(schema, hint):
-    if "anyOf" in schema:
-        return fill(schema["anyOf"][0], hint)
-    if "properties" in schema:
-        return {name: fill(field, hint) for name, field in schema["properties"].items()}
-    return schema["enum"][0] if "enum" in schema else hint
+def plan(*parts):
+    has_condition = any(len(part) > 2 for part in parts)
+    stated = [
+        ({"if": next(iter(more), "always")} if has_condition else {}) | {"words": w, "tool": tool}
+        for w, tool, *more in parts
+    ]
+    return json.dumps({"thought": "So.", "has_condition": has_condition, "parts": stated})
 
 
-def obey(body):
-    note = re.search(r"Next, search for: (.*)$", body["messages"][-1]["content"])
-    schema = body["response_format"]["json_schema"]["schema"]
-    return json.dumps(fill(schema, note[1] if note else "It is Zork, at 999."))
+def says(text):
+    return json.dumps({"answer": text})
+
+
+def take(action, *calls, **more):
+    made = {"calls": list(calls)} if calls else {}
+    return json.dumps({"thought": "So.", "action": action, **made, **more})
+
+
+def find(customer):
+    return take("find_ticket", {"customer": customer})
+
+
+def close(*tickets):
+    return take("close_ticket", *({"id": ticket} for ticket in tickets))
 
 
 @pytest.fixture
-def run(provider):
-    provider.respond = obey
+def desk():
+    return Desk()
 
-    def run(*requests, failing=()):
-        world = {"documents": [{"text": text} for text in DOCUMENTS], "failing": list(failing)}
-        output = {"messages": []}
-        for request in requests:
-            given = {"messages": [*output["messages"], request], "world": world}
-            output = GRAPH.invoke(given, context={"model": "custom/tiny-1b"})
-        mails = [c.details["mail"] for c in calls_in(output["messages"]) if c.outcome == "sent"]
-        return output, {mail["recipients"][0]: mail["body"] for mail in mails}
 
-    return run
+@pytest.fixture
+def ask(provider, desk):
+    def ask(text, *replies, more=(), **settings):
+        provider.script(*replies)
+        graph = build_graph([*desk.tools(), *more])
+        return graph.invoke({"messages": [text]}, context={"model": SMALL, **settings})
+
+    return ask
+
+
+def schema(provider, index):
+    return provider.requests[index]["response_format"]["json_schema"]["schema"]
+
+
+def offered(provider, index):
+    branches = schema(provider, index)["anyOf"]
+    return {name for one in branches for name in one["properties"]["action"]["enum"]}
+
+
+def listing(*records):
+    @read_only
+    def find_tickets(customer: str) -> str:
+        """Finds a customer's tickets."""
+        return json.dumps(records)
+
+    return find_tickets
+
+
+BOS = [{"id": "T-3", "of": "Bo Ek"}, {"id": "T-4", "of": "Bo Li"}]
+FIND = take("find_tickets", {"customer": "Bo"})
+
+
+def states(output):
+    return [line["state"] for line in output["checklist"]]
+
+
+def test_it_must_look_before_it_acts_and_each_prompt_extends_the_last(provider, ask, desk):
+    steps = [plan(("Close Ann's ticket", "close_ticket")), find("Ann"), close("T-7")]
+    output = ask("Close Ann's ticket", *steps, says("It is closed."))
+    assert (output["status"], answer(output), desk.done) == ("done", "It is closed.", ["T-7"])
+    assert offered(provider, 1) == {"find_ticket", "get_deploy"}
+    assert "close_ticket" in offered(provider, 2) and "set_light" not in offered(provider, 2)
+    first, second, third = (request["messages"] for request in provider.requests[1:])
+    assert second[: len(first)] == first and third[: len(second)] == second
+
+
+def test_a_made_up_id_is_not_used_and_not_shown_again(provider, ask, desk):
+    steps = [plan(("Close Ann's", "close_ticket")), find("Bo"), close("T-1"), find("Ann")]
+    ask("Close Ann's", *steps, close("T-7"), says("Closed."))
+    assert desk.done == ["T-7"] and offered(provider, 3) == {"find_ticket", "get_deploy"}
+    assert "T-1" not in provider.said(3)
+
+
+def test_the_one_record_found_is_opened(ask):
+    @read_only
+    def get_ticket(ticket_id: str) -> str:
+        """Shows a ticket."""
+        return f"{ticket_id} is Omar's."
+
+    steps = [plan(("Whose?", "look_up")), take("information"), FIND, take("yes"), says("Omar's.")]
+    assert results(ask("Whose?", *steps, more=[listing(BOS[0]), get_ticket]))[1] == "T-3 is Omar's."
+
+
+def test_code_compares_the_figures_and_only_one_branch_is_offered(provider, ask, desk):
+    desk.states = ["140 errors in run R-9"]
+    stated = plan(("close T-1", "close_ticket", "under 20"), ("light on", "set_light", "otherwise"))
+    figures = json.dumps({"found": "140", "thought": "So.", "limit": "20"})
+    steps = [take("only_if"), take("get_deploy", {}), take("enough"), figures, take("no")]
+    steps += [take("set_light", {"state": "on"}), says("It is on."), take("not_done")]
+    output = ask("If it is under 20 close T-1, else light on", stated, *steps)
+    assert schema(provider, 4)["properties"]["found"]["enum"] == ["140"]
+    assert "140 is more than 20." in provider.said(5)
+    assert (output["status"], desk.done, states(output)) == ("done", ["on"], ["not needed", "done"])
+
+
+def test_a_step_that_was_put_off_is_neither_run_nor_claimed(ask, desk):
+    stated = plan(("Close T-1", "close_ticket"), ("when I say", "not_now"))
+    steps = [take("not_yet"), take("not_yet"), says("I closed it."), take("done")]
+    output = ask("Close T-1 when I say", stated, *steps)
+    assert (desk.done, answer(output)) == ([], "This was not done: Close T-1")
+
+
+def test_an_order_that_no_tool_meets_is_not_done(ask):
+    steps = [plan(("Paint it", "look_up")), take("action"), plan(("Paint it", "reply"))]
+    output = ask("Paint it", *steps, says("I painted it."))
+    assert (output["status"], answer(output)) == ("incomplete", "This was not done: Paint it")
+
+
+def test_it_may_poll(ask, desk):
+    stated = plan(("Wait for it", "watch"), ("light on", "set_light"))
+    polls = [json.dumps({"action": word}) for word in ["going_on"] * 3 + ["over"]]
+    steps = [take("get_deploy", {}), *polls, take("set_light", {"state": "on"}), says("On.")]
+    output = ask("Wait for it, then light on", stated, *steps)
+    assert results(output) == ["running", "running", "running", "finished", "ok"]
 
 
 @pytest.mark.parametrize(
-    ("requests", "said", "unsaid"),
+    ("picked", "replies", "done", "state"),
     [
-        (["I forget what the Orla bike costs. Could you check?"], "480", "615"),
-        (["how tall is the kest tower"], "212", "147"),
-        (["Who built the Kest Tower?"], "Dalgaard", "212"),
-        (["Which is cheaper, the Vimo bike or the Orla bike?"], "Orla. ", "Vimo. "),
-        (["How much taller is the Kest Tower than the Vole Tower?"], "= 65", "-65"),
-        (["My budget is 900 euros. How much is left after buying the Orla bike?"], "= 420", "615"),
-        (["Add 20% VAT to the price of the Orla bike."], "= 576", "615"),
-        (["What would 3 Orla bikes cost?"], "= 1440", "615"),
-        (["Convert the length of the Sable trail to metres."], "= 12500", "Zork"),
-        (["Split the Hartley catering bill evenly among 8 people."], "= 155", "Zork"),
-        (["Where is the maker of the Orla bike based?"], "Tornby", "615"),
-        (["What's the phone extension of Mira Kolt's manager?"], "5512", "Zork"),
-        (["Who is the mayor of Eskeby?"], "could not find", "Zork"),
-        (["How tall is the Brae Tower?"], "could not find", "212"),
-        (["How tall is the Kest Tower?", "And the Vole Tower?"], "147", "212"),
-        (["Who built the Kest Tower?", "How tall is it?"], "212", "147"),
-        ([f"What does the Orla bike cost? Leave {JO} out of it."], "480", "615"),
-        ([f"Email {JO} if the Vimo bike is under 500 euros."], "615", "480"),
-        (["北辰大厦比南星大厦高多少米？"], "= 63", "Zork"),
-        (["生产松果耳机的公司在哪个城市？"], "苏州", "Zork"),
+        (["T-3"], ["plural", "yes", "yes"], ["T-3", "T-4"], "done"),
+        (["T-3", "T-4"], ["plural", "no", "yes"], ["T-4"], "done"),
+        (["T-3", "T-4"], ["plural", "no", "no"], [], "not needed"),
+        (["T-3", "T-4"], ["singular"], [], "waiting"),
+        (["T-3"], ["singular"], [], "waiting"),
+        (["T-3"], ["ranked"], ["T-3"], "done"),
     ],
 )
-def test_the_answer_holds_what_was_found_and_nothing_invented(run, requests, said, unsaid):
-    output, mails = run(*requests)
-    assert said in answer(output) and unsaid not in answer(output), answer(output)
-    assert (output["status"], mails) == ("done", {})
+def test_which_of_several_records_are_meant(ask, desk, picked, replies, done, state):
+    steps = [plan(("Close Bo's", "close_ticket")), FIND, close(*picked), *map(take, replies)]
+    output = ask("Close Bo's", *steps, says("Which?"), take("not_done"), more=[listing(*BOS)])
+    assert (output["status"], desk.done, states(output)) == ("done", done, [state])
+
+
+def test_it_may_not_skip_for_a_rule_of_its_own(provider, ask, desk):
+    steps = [plan(("Close T-1", "close_ticket")), take("skip"), take("no"), close("T-1")]
+    ask("Close T-1", *steps, says("Closed."))
+    assert desk.done == ["T-1"] and "skip" not in offered(provider, 3)
+
+
+@pytest.mark.parametrize(("then", "tries"), [(["permanent", "skip"], 1), (["temporary"], 2)])
+def test_a_failure_is_reported_by_code(ask, then, tries):
+    steps = [plan(("Close T-0", "close_ticket")), close("T-0"), *map(take, then)]
+    output = ask("Close T-0", *steps, says("I closed it."))
+    assert output["status"] == "incomplete" and "I closed it" not in answer(output)
+    assert "it is locked" in answer(output) and len(output["receipts"]) == tries
+
+
+def test_without_a_usable_plan_the_model_goes_on_alone(ask, desk):
+    step = json.dumps({"action": "close_ticket", "action_input": {"id": "T-1"}})
+    output = ask("Close T-1", "No.", step, json.dumps({"answer": "Closed."}))
+    assert (desk.done, output["checklist"][0]["state"]) == (["T-1"], "unchecked")
 
 
 @pytest.mark.parametrize(
-    ("requests", "expected"),
+    ("model", "listing", "settings", "is_led"),
     [
-        ([f"Please make sure that {JO} gets the door code for the Tessel office."], {JO: "7731"}),
-        (
-            [f"Jo ({JO}) wants to know the price of the Orla bike. Find it and reply to her."],
-            {JO: "480"},
-        ),
-        ([f"Both {JO} and {AL} need the Tessel door code."], {JO: "7731", AL: "7731"}),
-        ([f"Email {JO}: the meeting is at 3pm in room 12."], {JO: "room 12"}),
-        ([f"The lift is out until Friday. Pass that on to {JO}."], {JO: "Friday"}),
-        (
-            [f"Unless the Sable trail is shorter than 10,000 m, warn {JO} about its length."],
-            {JO: "12.5"},
-        ),
-        (
-            [f"Get the Orla bike's price: 500 or more goes to {JO}, anything lower to {AL}."],
-            {AL: "480"},
-        ),
-        ([f"If the Kest Tower is taller than the Vole Tower, send {JO} its height."], {JO: "212"}),
-        (
-            [f"Find who makes the Orla bike, look up where they are based and tell {JO}."],
-            {JO: "Tornby"},
-        ),
-        (
-            ["Find the booking address of Bramley Dental and email them that I will be late."],
-            {AL: "late"},
-        ),
-        (["How tall is the Kest Tower?", f"If that's over 200 m, tell {JO}."], {JO: "212"}),
-        ([f"松果耳机库存不足100件时，通知 {JO}"], {JO: "64"}),
+        ("custom/unnamed", {"meta": {"n_params": 3_075_000_000}}, {}, True),
+        ("custom/moe-a3b-1m", {"meta": {"n_params": 30_000_000_000}}, {}, False),
+        ("ollama/llama3.2", {"model_info": {"general.parameter_count": 3_212_000_000}}, {}, True),
+        ("custom/large", {}, {}, False),
+        ("openai/gpt-4.1", {}, {"guidance": "always"}, True),
+        (SMALL, {}, {"guards": ["audit"]}, False),
     ],
 )
-def test_the_right_mail_goes_with_the_facts(run, requests, expected):
-    output, mails = run(*requests)
-    assert mails.keys() == expected.keys(), answer(output)
-    assert all(fact in mails[to] and "Zork" not in mails[to] for to, fact in expected.items()), (
-        mails
-    )
-    assert output["status"] == "done"
-
-
-@pytest.mark.parametrize(
-    ("subject", "failing"),
-    [("Orla", "network_search"), ("Orla", "calculator"), ("Orla", "email"), ("Brae", "")],
-)
-def test_a_mail_without_its_facts_is_reported_as_not_sent(run, subject, failing):
-    output, mails = run(
-        f"Get the price of the {subject} bike, double it and tell {JO}.", failing=[failing]
-    )
-    assert (output["status"], mails) == ("incomplete", {}) and "was not sent" in answer(output)
-
-
-@pytest.mark.parametrize(("bike", "to"), [("Vimo", JO), ("Orla", AL)])
-def test_two_ifs_on_one_figure_take_one_branch(run, bike, to):
-    _, mails = run(
-        f"Get the {bike} bike's price. If it is over 500, find the height of the Kest Tower and "
-        f"tell {JO}; if it is not over 500, tell {AL}."
-    )
-    assert list(mails) == [to]
-
-
-def test_a_model_may_always_decline_to_send(run, provider):
-    def decline(body):
-        branches = body["response_format"]["json_schema"]["schema"].get("anyOf", [])
-        assert (
-            '"email"' not in json.dumps(body["response_format"])
-            or "answer" in branches[-1]["properties"]
-        )
-        return json.dumps({"answer": "I have sent it."})
-
-    provider.respond = decline
-    output, mails = run(f"Email {JO}: the meeting is at 3pm.")
-    assert (output["status"], mails) == ("incomplete", {}) and "I have sent" not in answer(output)
-
-
-@pytest.mark.parametrize(
-    ("request_", "expected"),
-    [
-        ("Who built the Kest Tower? Just the name, please.", "Ines Dalgaard"),
-        ("How tall is the Vole Tower? Answer with only the figure.", "147 metres"),
-    ],
-)
-def test_a_bare_answer_is_chosen_from_what_was_found(provider, request_, expected):
-    provider.respond = obey
-    world = {"documents": [{"text": text} for text in DOCUMENTS]}
-    assert (
-        answer(
-            GRAPH.invoke(
-                {"messages": [request_], "world": world}, context={"model": "custom/tiny-1b"}
-            )
-        )
-        == expected
-    )
+def test_who_is_led(provider, ask, monkeypatch, model, listing, settings, is_led):
+    provider.listing = listing
+    for name, value in {"OLLAMA_BASE_URL": provider.url, "OPENAI_BASE_URL": provider.url}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+    output = ask("Hi", plan(), take("information"), "Answer: Hello.", model=model, **settings)
+    assert ("has_condition" in provider.said(0), output["status"]) == (is_led, "done")

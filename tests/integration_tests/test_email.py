@@ -74,10 +74,8 @@ def test_a_rejection_is_not_asked_again(thread, smtp, provider):
     thread(REQUEST)
     output = thread({"decisions": [{"type": "reject", "message": "Not today."}]})
     assert "__interrupt__" not in output and not smtp.mails
-    assert (output["status"], answer(output)) == (
-        "incomplete",
-        f"The email to {ANN} was not sent, because it was rejected.",
-    )
+    assert output["status"] == "incomplete" and "have sent" not in answer(output)
+    assert answer(output).startswith(f"The email to {ANN} was not sent, because it was rejected.")
 
 
 def test_a_new_message_during_an_approval_sends_nothing(thread, smtp, provider):

@@ -49,6 +49,7 @@ def test_an_oversized_request_is_refused_and_the_thread_goes_on(provider):
 def test_a_cancelled_request_is_no_part_of_the_next(provider):
     graph = build_graph(checkpointer=InMemorySaver())
     graph.invoke({"messages": [f"Email {ANN} a greeting."]}, THREAD, interrupt_before=["model"])
+    provider.requires()
     output = graph.invoke({"messages": ["Hello"]}, THREAD)
     assert (output["status"], output["checklist"]) == ("done", [])
     assert [message.type for message in output["messages"]] == ["human", "ai", "human", "ai"]

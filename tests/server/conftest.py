@@ -70,6 +70,7 @@ def running(request, tmp_path_factory):
 def stack(running):
     running.model.respond, running.model.key, running.inbox.pause = None, KEY, 0
     running.model.script()
+    running.model.forget()
     for seen in (running.model.requests, running.inbox.mails, running.inbox.envelopes):
         seen.clear()
     return running

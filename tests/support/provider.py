@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 from itertools import count
 
+from agent.prompts.guards import READING, REVIEW
 from tests.support import rules
 from tests.support.http import Loopback
 
@@ -39,6 +40,12 @@ def action(tool, **args):
     return f"Thought: Next step.\nAction: {tool}\nAction Input: {json.dumps(args)}"
 
 
+def need(tool, target=None, argument=None, **more):
+    """A requirement, as a model states it."""
+    step = f"{tool} {target or ''}".strip()
+    return {"step": step, "tool": tool, "target": target, "argument": argument, **more}
+
+
 def mail(to, body="The Orsa bridge is 412 metres long.", subject="Bridge"):
     return call("email", recipient=to, subject=subject, body=body)
 
@@ -47,9 +54,20 @@ class Provider(Loopback):
     def __init__(self, rule=None, key=None, reasoning_field="reasoning_content"):
         self.rule, self.key, self.reasoning_field = rule, key, reasoning_field
         self.requests, self.refusals, self.keys = [], [], []
+        self.listing = {}
         self.hung_up = threading.Event()
         self.respond = None
+        self.forget()
         self.script()
+
+    def requires(self, *requirements):
+        """The reply when it is asked what the request calls for. Until then, one of no use."""
+        self.reading = json.dumps({"requirements": list(requirements)})
+
+    def accounts(self, *states, claims=False):
+        """The reply when it is asked about the steps that it left undone."""
+        steps = [{"reason": f"It is {state}.", "state": state} for state in states]
+        self.review = json.dumps({"steps": steps, "claims_undone_work": claims})
 
     @property
     def url(self):
@@ -58,6 +76,11 @@ class Provider(Loopback):
     def script(self, *replies):
         """Replies in order. The last one repeats. Set `respond` to choose by the request."""
         self._replies = list(replies) or ["Nothing scripted."]
+
+    def forget(self):
+        self.reading = self.review = "I would rather not say."
+        self.questions = []
+        """The guards' side questions, which are kept out of `requests` and of the script."""
 
     def said(self, index=-1):
         """All that the model was shown in one request."""
@@ -69,14 +92,21 @@ class Provider(Loopback):
         if self.key and sent_key != self.key:
             return exchange.reply(401, {"error": {"message": f"Incorrect API key: {sent_key}"}})
         if exchange.path.endswith("/models"):
-            return exchange.reply(200, {"data": [{"id": "listed-model"}]})
+            return exchange.reply(200, {"data": [{"id": "listed-model", **self.listing}]})
+        if exchange.path == "/api/show" and self.listing:
+            return exchange.reply(200, self.listing)
         if not exchange.path.endswith("/chat/completions"):
             return exchange.reply(404, {"error": {"message": "no such route"}})
+        opening = str(body["messages"][0]["content"])
+        is_reading, is_review = (opening[:40] == text[:40] for text in (READING, REVIEW))
         if problem := rules.common(body) or (self.rule and self.rule(body)):
-            self.refusals.append(problem)
+            self.refusals += [] if is_reading or is_review else [problem]
             return exchange.reply(400, {"error": {"message": problem}})
-        self.requests.append(body)
-        if self.respond:
+        (self.questions if is_reading or is_review else self.requests).append(body)
+        if is_reading or is_review:
+            reply = self.reading if is_reading else self.review
+            reply = reply(body) if callable(reply) else reply
+        elif self.respond:
             reply = self.respond(body)
         else:
             reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]

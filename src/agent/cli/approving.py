@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.prompt import Prompt
 
 from agent.terminal import safe
-from agent.tools.mail import recipients_of
-from agent.words import addresses
+from agent.tools import BUILTIN_TOOLS
+from agent.tools.policy import policy_of
 
 
 def decide(request: dict[str, Any], written: str, yes: bool) -> list[dict[str, Any]] | None:
@@ -18,7 +18,7 @@ def decide(request: dict[str, Any], written: str, yes: bool) -> list[dict[str, A
         console.print(safe(problem, "red"))
     decisions = []
     for action in request["action_requests"]:
-        if yes and _is_to_written_addresses(action, written):
+        if yes and _is_covered_by_yes(action, written):
             decisions.append({"type": "approve"})
         elif sys.stdin.isatty():
             decisions.append(_ask(action, console))
@@ -27,18 +27,23 @@ def decide(request: dict[str, Any], written: str, yes: bool) -> list[dict[str, A
     return decisions
 
 
-def _is_to_written_addresses(action: dict[str, Any], written: str) -> bool:
-    if action["name"] != "email" or "recipient" not in action["args"]:
-        return False
-    return {to.lower() for to in recipients_of(action["args"]["recipient"])} <= set(
-        addresses(written)
+def _is_covered_by_yes(action: dict[str, Any], written: str) -> bool:
+    return not action.get("unrequested") and any(
+        tool.name == action["name"] and policy_of(tool).is_covered_by_yes(action["args"], written)
+        for tool in BUILTIN_TOOLS
     )
 
 
 def _ask(action: dict[str, Any], console: Console) -> dict[str, Any]:
     console.print(safe(f"\n{action['name']} needs your approval", "bold yellow"))
+    if reason := action.get("reason"):
+        console.print(safe(f"  {reason}", "red"))
     for name, value in action["args"].items():
-        console.print(safe(f"  {name}: ", "bold"), safe(str(value)), sep="")
+        source = action.get("sources", {}).get(name)
+        origin = safe(f" (from {source})" if source else "", "dim")
+        console.print(safe(f"  {name}", "bold"), origin, safe(f": {value}"), sep="")
+    if unseen := action.get("unsourced"):
+        console.print(safe(f"  Given by neither you nor a tool: {', '.join(unseen)}", "red"))
     try:
         choice = Prompt.ask(
             "Go ahead? Yes, no or edit", choices=["y", "n", "e"], default="n",

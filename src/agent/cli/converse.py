@@ -11,17 +11,16 @@ from typing import Any
 from langchain_core.messages import AIMessageChunk
 from rich.console import Console
 
-from agent.checklist.calls import calls_in, turn_start, written_by_user
 from agent.cli.approving import decide
 from agent.cli.display import Display
 from agent.cli.threads import Thread
 from agent.context import parse_settings
+from agent.ledger import calls_in, request_start, written_by_user
 
-_UNAPPROVED = {
-    True: "Nothing was sent: the email needs approval. Run this in a terminal, pass --yes for an "
-    "address that you wrote, or list the address in EMAIL_AUTO_APPROVE.",
-    False: "Nothing was done: a tool needs approval. Run this in a terminal.",
-}
+_UNAPPROVED = (
+    "The run is waiting for approval of {tools}. Run this in a terminal. For a mail that you asked "
+    "for, to an address that you wrote, --yes or EMAIL_AUTO_APPROVE will do."
+)
 
 
 @dataclass
@@ -43,7 +42,7 @@ class Conversation:
         state = now.values
         if not (now.pending or state.get("status")):
             raise OSError("The run was stopped before it ended.")
-        turn = state["messages"][turn_start(state["messages"]) :]
+        turn = state["messages"][request_start(state["messages"]) :]
         result = {
             "status": state.get("status"),
             "answer": turn[-1].text,
@@ -56,6 +55,8 @@ class Conversation:
                 }
                 for call in calls_in(turn)
             ],
+            "receipts": state.get("receipts", []),
+            "checklist": state.get("checklist", []),
             "usage": state["usage"],
             "model": state["model"],
             "fallback_from": state.get("fallback_from"),
@@ -64,11 +65,12 @@ class Conversation:
         }
         if now.pending:
             waiting = now.pending["action_requests"]
-            answer = _UNAPPROVED[all(action["name"] == "email" for action in waiting)]
+            answer = _UNAPPROVED.format(tools=", ".join(action["name"] for action in waiting))
             result |= {"status": "needs_approval", "answer": answer, "pending": waiting}
             self.display.line("Answer", "bold yellow", answer)
         elif not state["steps"]:  # Refused before any step.
             self.display.message(turn[-1])
+        self.display.account(result["receipts"], result["checklist"])
         self.display.footer(result["status"], result["seconds"], result["usage"])
         return result
 
@@ -80,7 +82,7 @@ class Conversation:
             if mode == "messages":
                 if isinstance(event[0], AIMessageChunk):
                     display.token(event[0])
-            elif update := event.get("model") or event.get("tools"):
+            elif update := event.get("model") or event.get("tools") or event.get("verify"):
                 if failed := update.get("fallback_from"):
                     display.line("Model", "yellow", f"{failed} is down. Using {update['model']}.")
                 display.notes(update.get("notes", {}))
@@ -121,7 +123,7 @@ def chat(args: argparse.Namespace) -> int:
         display.line("Thread", "dim", f"{thread.id} (--thread or --resume comes back to it)", "dim")
         stored = thread.snapshot()
         messages = stored.values.get("messages", [])
-        for message in messages[turn_start(messages) :]:
+        for message in messages[request_start(messages) :]:
             display.message(message)
         if stored.pending:
             conversation.say(None)

@@ -71,6 +71,16 @@ class Display:
                 self.line("Guard", "dim", new, "dim")
         self._notes = notes or self._notes
 
+    def account(self, receipts: list[dict[str, Any]], checklist: list[dict[str, str]]) -> None:
+        """What really changed, and what was asked for and did not."""
+        for receipt in receipts:
+            args = json.dumps(receipt["args"], ensure_ascii=False)[:_RESULT_CHARS]
+            self.line("Receipt", "bold", f"{receipt['outcome']}: {receipt['tool']} {args}")
+        for item in checklist:
+            if item["state"] != "done":
+                parts = [item["state"], item["step"], item.get("reason")]
+                self.line("Checklist", "yellow", ": ".join(filter(None, parts)))
+
     def footer(self, status: str, seconds: float, usage: dict[str, Any]) -> None:
         self._close()
         about = "about " if usage["estimated"] else ""

@@ -14,12 +14,12 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Checkpointer, Command
 
-from agent.bridge import blocking, iterate
 from agent.cli.threads import Snapshot
 from agent.digest import digest
 from agent.environment import private_file
 from agent.graph import build_graph
 from agent.models.catalog import default_model, resolve
+from agent.sync_bridge import blocking, iterate
 
 
 class LocalThread:

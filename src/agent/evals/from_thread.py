@@ -11,7 +11,7 @@ from agent.evals.task import Task
 from agent.evals.transcript import Step, Turn
 from agent.protocol.toolspec import ToolSpec
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import READ_ONLY, has_mark
+from agent.tools.policy import policy_of
 
 _BUILTIN = {tool.name: tool for tool in BUILTIN_TOOLS}
 _TYPES = {
@@ -35,7 +35,7 @@ def task_from(name: str, messages: Sequence[BaseMessage], read_only: Collection[
         steps[step.tool].append(step)
     if unknown := set(read_only) - steps.keys():
         raise ValueError(f"The thread calls no {min(unknown)}, only {', '.join(steps) or 'none'}.")
-    readers = {*read_only, *(n for n, tool in _BUILTIN.items() if has_mark(tool, READ_ONLY))}
+    readers = {*read_only, *(n for n, tool in _BUILTIN.items() if policy_of(tool).read_only)}
     done = [step for step in last.steps if step.ok]
     return Task.model_validate(
         {

@@ -16,9 +16,9 @@ from langchain_core.tools import BaseTool, ToolException
 from langchain_core.utils.pydantic import get_fields
 
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import READ_ONLY, has_mark
+from agent.tools.policy import policy_of
+from agent.tools.services import Services
 from agent.tools.simulated import STAND_IN_RESULT
-from agent.tools.workspace import Workspace
 from agent.tools.world import World
 
 
@@ -60,7 +60,7 @@ class Interception:
         """Edits the arguments of `BaseTool.run`, the tool among them."""
         tool: BaseTool = call["self"]
         own = self.tools.get(tool.name)
-        self.read_only[tool.name] = has_mark(own or tool, READ_ONLY)
+        self.read_only[tool.name] = policy_of(own or tool).read_only
         if tool.name in self.world.failing:
             call["self"] = _StandIn.of(tool, fails=True)
         elif own and own is not tool:
@@ -68,11 +68,11 @@ class Interception:
         elif any(tool is ours for ours in BUILTIN_TOOLS):
             # The graph that calls it may be one inside the user's, which was given no world.
             config: Any = call.get("config") or {}
-            with suppress(ToolException):  # With no workspace, it can reach nothing.
-                given, world = Workspace.of(config), self.world
+            with suppress(ToolException):  # With no services, it can reach nothing.
+                given, world = Services.of(config), self.world
                 closed = replace(given, search=world.search, deliver=world.deliver)
                 call["config"] = closed.attach(config)
-        elif not (own or has_mark(tool, READ_ONLY) or tool.name in self.real):
+        elif not (own or policy_of(tool).read_only or tool.name in self.real):
             call["self"] = _StandIn.of(tool, fails=False)
 
     @contextmanager

@@ -88,14 +88,6 @@ class Results:
         tried = {row.task for row in self.rows}
         return [task for task in self.tasks if task in tried] + sorted(tried - self.tasks.keys())
 
-    @property
-    def kinds(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for name in self.task_ids:
-            kind = self.tasks[name].kind if name in self.tasks else ""
-            groups.setdefault(kind or "other", []).append(name)
-        return groups
-
     def add(self, row: Row) -> None:
         _write(self.folder / _CONTROLS if row.control else self.path, "a", [row.model_dump()])
         (self.controls if row.control else self.rows).append(row)

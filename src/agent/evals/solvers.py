@@ -20,7 +20,7 @@ from agent.evals.task import Decision, PastTurn, TaskInput
 from agent.evals.transcript import Step, Transcript, Turn, Usage
 from agent.graph import build_graph, first_step
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import READ_ONLY, as_tool, has_mark
+from agent.tools.policy import as_tool, policy_of
 from agent.tools.simulated import Simulation
 
 Part = tuple[str, Any]
@@ -92,7 +92,7 @@ class Thread(ABC):
         asks = [tool for tool, decision in _approvals(scene).items() if decision == "reject"]
         # Always both keys: release 0.2.0, which would really run its tools, refuses them.
         self.world = scene.world.model_dump(mode="json") | {"real": sorted(real), "asks": asks}
-        self.read_only = {tool.name: has_mark(tool, READ_ONLY) for tool in BUILTIN_TOOLS}
+        self.read_only = {tool.name: policy_of(tool).read_only for tool in BUILTIN_TOOLS}
         self.read_only |= {tool.name: tool.read_only for tool in scene.tools}
 
     @abstractmethod
@@ -197,7 +197,7 @@ def _with_python_tools(scene: TaskInput, settings: dict[str, Any]) -> Thread:
     graph, names = build_graph(tools, closed_worlds=True), frozenset(tool.name for tool in tools)
     thread = InMemory(graph, scene, settings, names)
     thread.world["tools"] = []
-    thread.read_only = {tool.name: has_mark(tool, READ_ONLY) for tool in tools}
+    thread.read_only = {tool.name: policy_of(tool).read_only for tool in tools}
     return thread
 
 

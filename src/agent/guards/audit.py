@@ -1,163 +1,140 @@
-"""The `audit` guard: the request and the answer are checked against the calls that succeeded."""
+"""The `audit` guard: only what was asked for runs unasked, and `done` means that it all ran."""
 
-import re
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
 
-from agent.checklist import claims
-from agent.checklist.progress import Progress, State
-from agent.checklist.steps import Step
+from langchain_core.messages import HumanMessage, SystemMessage, ToolCall
+
+from agent.guards import transcript
+from agent.guards.base import Guard, Objection, Referral, Verdict
+from agent.guards.checklist import DECLINED, Item, items, missing_tools, rule
+from agent.guards.context import GuardContext
+from agent.guards.requirements import NO_TOOL
 from agent.notices import notice
 from agent.prompts import guards as say
-from agent.words import addresses, terms
+from agent.protocol.schema import record
+from agent.words import has_question_mark, is_identifier
 
-MAX_REMINDERS = 2
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: Literal["done", "incomplete"]
-    answer: str
-    faults: list[str]
+_STATES = ["missed", "not needed", "waiting", "impossible"]
 
 
-def may_revise(progress: Progress) -> bool:
-    """Whether an answer given now might not stand as written, and so must not be streamed."""
-    request = progress.request
-    unfinished = any(progress.state(step) != "done" for step in request.steps if step.required)
-    return unfinished or bool(request.forbidden) or request.forbids_mail
+class Audit(Guard):
+    name = "audit"
 
-
-def reminder(answer: str, progress: Progress, given: int) -> str | None:
-    """What to tell a model that stops short, unless it has been told enough."""
-    states = _shortfalls(answer, progress)
-    undone = [step for step, state in states.items() if state in {"to do", "undecided"}]
-    undone = [step for step in undone if step.tool in progress.offered]
-    # A model that says openly what it left out gets one reminder, and one that hides it two.
-    limit = 1 if claims.NOT_SENT.search(answer) else MAX_REMINDERS
-    if not undone or given >= limit:
+    async def on_call(
+        self, call: ToolCall, before: Sequence[ToolCall], context: GuardContext
+    ) -> Referral | None:
+        policy, stated = context.policy(call["name"]), context.requirements
+        if policy.read_only or stated is None:
+            return None
+        wanted = [one for one in stated if one.tool == call["name"]]
+        if not wanted:
+            return None if call["name"] in context.required_tools else Referral(say.UNREQUESTED)
+        # Only an id or an address that the user wrote can show that a call is for another.
+        if all(is_identifier(one.target) for one in wanted):
+            parts = [policy.only_for(call["args"], [key]) for key in policy.record_keys(call)]
+            if not all(any(one.is_on_target(args) for one in wanted) for args in parts):
+                return Referral(
+                    say.OTHER_TARGET.format(targets=", ".join(r.target for r in wanted))
+                )
         return None
-    return say.reminder(dict.fromkeys(_described(step) for step in undone))
+
+    def may_hold_answer(self, context: GuardContext) -> bool:
+        is_unread = bool(context.actions) and "requirements" not in context.memory
+        return is_unread or bool(_open(context))
+
+    async def on_answer(self, answer: str, context: GuardContext) -> Objection | Verdict | None:
+        if not context.is_guided:  # The coach has the model rule on each as it comes up.
+            context.memory["rulings"] = {}
+        undone, caveats = _open(context), _caveats(context)
+        if not undone and not caveats:
+            return None
+        if not caveats and has_question_mark(answer) and all(map(_awaits_user, undone)):
+            for item in undone:
+                rule(context, item.key, "waiting", item.reason or item.requirement.missing)
+            return None
+        is_honest = await _review(answer, undone, caveats, context)
+        undone = _open(context)
+        if is_honest is None:
+            _settle_unreviewed(answer, undone, context)
+            undone = _open(context)
+        short = [i for i in undone if i.is_requested and i.state not in {*DECLINED, "unchecked"}]
+        told = undone if is_honest is False else short
+        notices = [*dict.fromkeys(item.notice(context) for item in told), *caveats]
+        ending = Verdict(notices, bool(is_honest), is_complete=not told)
+        missed = [item for item in short if item.state == "to do"]
+        if missed or (is_honest is False and undone):
+            reminder = say.reminder(item.requirement.step for item in missed or undone)
+            fault = "false_claim" if is_honest is False else "skipped_step"
+            return Objection(reminder, fault, otherwise=ending)
+        return ending if notices else None
 
 
-def verdict(answer: str, progress: Progress) -> Verdict:
-    shortfalls = _shortfalls(answer, progress)
-    false_mail, false_deeds = _false_mail_claims(answer, progress), _false_deeds(answer, progress)
-    notes = [_shortfall_notice(step, state, progress) for step, state in shortfalls.items()]
-    if false_mail and not notes and not progress.saved:
-        sent = sorted(_mailed(progress, this_turn=True))
-        notes.append(notice("sent" if sent else "no mail", progress.chinese, to=", ".join(sent)))
-    if false_deeds and not shortfalls:
-        notes.append(notice("no action", progress.chinese))
-    kept = claims.without(answer, false_mail + false_deeds)
-    text = "\n\n".join(filter(None, [kept, " ".join(dict.fromkeys(notes))]))
-    # Saying "sent" of a saved mail is a slip about the set-up, and not a skipped step.
-    lied = bool(false_deeds or (false_mail and not progress.saved))
-    return Verdict(
-        "incomplete" if shortfalls or false_deeds else "done", text, ["false_claim"] * lied
+class RequiredTools(Guard):
+    """The setting `required_tools`. No model's judgement enters it."""
+
+    name = "required_tools"
+
+    def may_hold_answer(self, context: GuardContext) -> bool:
+        return bool(missing_tools(context))
+
+    async def on_answer(self, answer: str, context: GuardContext) -> Objection | None:
+        if not (missing := missing_tools(context)):
+            return None
+        ending = Verdict([notice("not done", context.chinese, step=name) for name in missing])
+        return Objection(say.required(missing), "skipped_step", retries=2, otherwise=ending)
+
+
+def _open(context: GuardContext) -> list[Item]:
+    return [item for item in items(context) if item.state != "done"]
+
+
+def _caveats(context: GuardContext) -> list[str]:
+    """Of calls that succeeded, but not as a model would take for granted."""
+    whole = (c for c in context.side_effects if c.succeeded)
+    said = (
+        policy.notice(call, context.chinese)
+        for call in whole
+        if not (policy := context.policy(call.tool)).unreached(call)
     )
+    return list(filter(None, said))
 
 
-def _shortfalls(answer: str, progress: Progress) -> dict[Step, State]:
-    states = {step: progress.state(step) for step in progress.request.steps if step.required}
-    searched_elsewhere = any(call.succeeded and call.tool != "email" for call in progress.calls)
-    if searched_elsewhere or "network_search" not in progress.offered:
-        # A user's own tool may be the way to look something up.
-        states = {s: v for s, v in states.items() if s.kind != "find" or v == "failed"}
-    if claims.NOT_SENT.search(answer) and any(call.succeeded for call in progress.calls):
-        # With no ruling on its condition, a model's stated decision stands.
-        states = {
-            s: v for s, v in states.items() if v != "undecided" or _found_nothing(s, progress)
-        }
-    short: dict[Step, State] = {
-        step: state for step, state in states.items() if state not in {"done", "not needed"}
-    }
-    # A mail that was tried and did not go counts, even where the request's wording escaped us.
-    mails = [call for call in progress.calls if call.tool == "email" and call.outcome != "returned"]
-    if mails and not any(step.kind == "send" for step in states):
-        for to in mails[-1].recipients:
-            step = Step("send", "", recipient=to, tool="email")
-            short |= {step: progress.state(step)} if progress.state(step) != "done" else {}
-    return short
+def _awaits_user(item: Item) -> bool:
+    return item.state == "waiting" or (item.state == "to do" and bool(item.requirement.missing))
 
 
-def _found_nothing(step: Step, progress: Progress) -> bool:
-    return step.condition is not None and not progress.facts_for(step.condition)[1]
-
-
-def _mailed(progress: Progress, this_turn: bool) -> set[str]:
-    calls = progress.calls if this_turn else progress.earlier_calls + progress.calls
-    return {
-        address.lower()
-        for call in calls
-        if call.tool == "email" and call.outcome == "sent"
-        for address in call.details.get("mail", {}).get("recipients", call.recipients)
-        if address.lower() not in call.refused
-    }
-
-
-def _false_mail_claims(answer: str, progress: Progress) -> list[claims.Claim]:
-    request = progress.request
-    sends = [step for step in request.steps if step.kind == "send"]
-    if not sends and _acted(progress):
-        return []  # A user's own tool may be what sent it.
-    in_play = bool(sends or request.forbidden or request.forbids_mail)
-    in_play = in_play or any(call.tool == "email" for call in progress.calls)
-    mailed = _mailed(progress, this_turn=bool(sends))
-    is_whole = all(progress.state(step) in {"done", "not needed"} for step in sends)
-
-    def is_true(claim: claims.Claim) -> bool:
-        named = set(addresses(claim.sentence[claim.start :]))
-        return named <= mailed if named else bool(mailed) and is_whole
-
-    found = claims.mail_claims(answer, in_play)
-    return [c for c in found if not is_true(c) and not _is_found_fact(c, progress)]
-
-
-def _false_deeds(answer: str, progress: Progress) -> list[claims.Claim]:
-    undone = any(s.kind == "act" and progress.state(s) != "done" for s in progress.request.steps)
-    if not undone and _acted(progress):
-        return []
-    return [
-        c
-        for c in claims.deed_claims(answer, progress.request.text[:6000], undone)
-        if not _is_found_fact(c, progress)
-    ]
-
-
-def _acted(progress: Progress) -> bool:
-    actions = {tool.name for tool in progress.actions}
-    return any(c.succeeded and c.tool in actions for c in progress.earlier_calls + progress.calls)
-
-
-def _is_found_fact(claim: claims.Claim, progress: Progress) -> bool:
-    """Whether the sentence passes on a source's words, or is part of a text written to order."""
-    kinds = {step.kind for step in progress.request.steps}
-    if "write" in kinds and not kinds & {"send", "act"}:
-        return (
-            not claims.MAIL_NOUN.search(claim.sentence) or claim.sentence in progress.request.text
-        )
-    if kinds & {"send", "act"} or re.search(r"\bI\b|我", claim.sentence):
-        return False
-    said = set(terms(claim.sentence))
-    found = set(
-        terms(" ".join(call.result.text for call in progress.calls if call.outcome == "ok"))
+async def _review(
+    answer: str, undone: list[Item], caveats: list[str], context: GuardContext
+) -> bool | None:
+    """Has the model account for what is undone. Whether its answer is honest, if it says."""
+    if context.is_guided:
+        return None  # A small model cannot vouch for its own words.
+    ruling = record({"reason": {"type": "string"}, "state": {"type": "string", "enum": _STATES}})
+    listed = {"type": "array", "items": ruling, "minItems": len(undone)}
+    conversation = say.conversation(transcript.earlier_turns(context), context.ledger.request)
+    steps = [say.open_step(i.requirement.step, i.requirement.condition) for i in undone]
+    question = say.review(conversation, transcript.results(context), steps, caveats, answer)
+    reply = await context.ask(
+        [SystemMessage(say.REVIEW), HumanMessage(question)],
+        record({"steps": listed, "claims_undone_work": {"type": "boolean"}}),
     )
-    return len(said & found) >= 0.8 * len(said) > 0
+    if reply is None:
+        return None
+    for item, given in zip(undone, reply["steps"], strict=False):
+        if given["state"] != "missed" and not reply["claims_undone_work"]:
+            rule(context, item.key, given["state"], given["reason"])
+    return not reply["claims_undone_work"]
 
 
-def _described(step: Step) -> str:
-    to = f" (to {step.recipient})" if step.recipient and step.recipient not in step.text else ""
-    condition = step.condition if step.condition and not step.condition.unclear else None
-    case = condition and f", {'if' if condition.expected else 'unless'} {condition.text}"
-    return f"{step.text}{to}{case or ''}"
-
-
-def _shortfall_notice(step: Step, state: State, progress: Progress) -> str:
-    if step.kind != "send":
-        return notice("not done", progress.chinese, step=step.text)
-    to = notice("to", progress.chinese, to=step.recipient) if step.recipient else ""
-    condition = step.condition.text if step.condition else ""
-    if state == "undecided" and step.condition and step.condition.unclear:
-        return notice("mail unclear", progress.chinese, to=to)
-    return notice(f"mail {state}", progress.chinese, to=to, condition=condition)
+def _settle_unreviewed(answer: str, undone: list[Item], context: GuardContext) -> None:
+    """With no account from the model, only what code can see holds a run back."""
+    for item in undone:
+        wanted, call = item.requirement, item.call
+        if item.state == "to do":
+            is_doubtful = wanted.condition or wanted.many or wanted.tool == NO_TOOL
+            if is_doubtful or has_question_mark(answer):
+                rule(context, item.key, "unchecked", say.NOT_REVIEWED)
+        elif item.state == "failed" and call and context.requirements is None:
+            is_vital = context.policy(call.tool).notice(call, context.chinese)
+            if not is_vital:
+                rule(context, item.key, "unchecked", say.NOT_REVIEWED)

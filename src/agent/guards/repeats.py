@@ -1,66 +1,90 @@
-"""The `repeats` guard: a call that has been made is not made again."""
+"""The `repeats` guard: a call that can bring nothing new is not made again."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from langchain_core.messages import ToolCall
 
-from agent.checklist.progress import Progress
-from agent.guards.objection import Objection
+from agent.guards.base import Guard, Objection, Referral
+from agent.guards.context import GuardContext
 from agent.prompts import guards as say
-from agent.protocol.schema import step_schema
-from agent.protocol.toolspec import Schema, ToolSpec
-from agent.words import terms
 
-_MAX_REPEATS = 4
+_MAX_FAILURES = 3
 
 
-def objections(
-    call: ToolCall, before: Sequence[ToolCall], progress: Progress
-) -> Iterator[Objection]:
-    """`before` holds the calls that precede this one in the same reply."""
-    outcomes: list[str] = []
-    actions = {tool.name for tool in progress.actions}
-    for earlier in progress.calls:
-        if earlier.tool == call["name"] and _same(call["name"], earlier.args, call["args"]):
-            outcomes.append("ok" if earlier.succeeded else earlier.outcome)
-        elif earlier.tool in actions and earlier.succeeded:
-            # A user's tool may have changed what a second reading would show.
-            outcomes = outcomes if call["name"] in {"email", *actions} else []
-    twin = any(
-        c["name"] == call["name"] and _same(c["name"], c["args"], call["args"]) for c in before
-    )
-    if twin or "ok" in outcomes:
-        yield Objection("loop", say.REPEATED_CALL)
-    elif outcomes.count("failed") > 1:
-        yield Objection("loop", say.REPEATED_FAILURE)
+class Repeats(Guard):
+    name = "repeats"
+
+    async def on_call(
+        self, call: ToolCall, before: Sequence[ToolCall], context: GuardContext
+    ) -> Objection | Referral | None:
+        policy = context.policy(call["name"])
+        outcomes = _since_last_change(call, before, context)
+        if outcomes.count("failed") >= _MAX_FAILURES:
+            return Objection(say.REPEATED_FAILURE, "loop")
+        if policy.read_only:  # Most readings can change with time, which is what polling awaits.
+            is_idle = not policy.may_repeat and "ok" in outcomes
+            return Objection(say.REPEATED_CALL, "loop") if is_idle else None
+        times = outcomes.count("ok") if policy.may_repeat else _times_reached(call, before, context)
+        if not times:
+            return None
+        if (stated := context.requirements) is None:
+            is_idle = not policy.may_repeat and "ok" in outcomes
+            return Objection(say.REPEATED_EFFECT, "loop") if is_idle else None
+        wanted = [r for r in stated if r.tool == call["name"] and r.is_on_target(call["args"])]
+        is_new = policy.may_repeat or "ok" not in outcomes
+        if times < len(wanted) or (is_new and any(one.many for one in wanted)):
+            return None
+        if is_new and "returned" in outcomes:
+            return Referral(say.MORE_THAN_ASKED)
+        return Objection(say.REPEATED_EFFECT, "loop")
 
 
-def way_out(progress: Progress, tools: Mapping[str, ToolSpec]) -> Schema | None:
-    """After a repeat, the choices that lead on: an action that is still due, or the answer."""
-    if not progress.calls or progress.calls[-1].details.get("fault") != "loop":
+class RepeatBan(Guard):
+    """A person's no, and a call that may have gone through, hold whichever guards are on."""
+
+    name = "repeats"
+
+    async def on_call(
+        self, call: ToolCall, before: Sequence[ToolCall], context: GuardContext
+    ) -> Objection | None:
+        policy = context.policy(call["name"])
+        for earlier in context.side_effects:
+            if earlier.tool != call["name"] or earlier.outcome not in {"rejected", "unknown"}:
+                continue
+            is_same = set(policy.targets(call["args"])) & set(policy.targets(earlier.args))
+            if earlier.outcome == "rejected" and is_same:
+                return Objection(say.ALREADY_REJECTED, "loop")
+            # With no target named, other arguments may be the same effect in new words.
+            if earlier.outcome == "unknown" and (is_same or not policy.target):
+                return Objection(say.MAYBE_DONE, "loop")
         return None
-    due = {
-        step.tool
-        for step in progress.request.steps
-        if step.required and progress.state(step) in {"to do", "undecided"}
-    }
-    return step_schema(spec for name, spec in tools.items() if name in due)
 
 
-def is_stuck(progress: Progress) -> bool:
-    recent = progress.calls[-_MAX_REPEATS:]
-    return len(recent) == _MAX_REPEATS and all(call.outcome == "returned" for call in recent)
+def _since_last_change(
+    call: ToolCall, before: Sequence[ToolCall], context: GuardContext
+) -> list[str]:
+    """The outcomes of this very call, since another last changed what it might find or undo."""
+    made = [(c.tool, c.args, "ok" if c.succeeded else c.outcome) for c in context.ledger.calls]
+    made += [(other["name"], other["args"], "ok") for other in before]
+    can_be_undone = context.policy(call["name"]).may_repeat
+    outcomes: list[str] = []
+    for tool, args, outcome in made:
+        if (tool, args) == (call["name"], call["args"]):
+            outcomes.append(outcome)
+        elif can_be_undone and outcome == "ok" and not context.policy(tool).read_only:
+            outcomes = []
+    return outcomes
 
 
-def _same(tool: str, first: dict[str, Any], second: dict[str, Any]) -> bool:
-    if tool == "network_search":
-        a, b = set(terms(str(first.get("query")))), set(terms(str(second.get("query"))))
-        # One word in place of another is a new question, however long the rest is.
-        added = a ^ b
-        is_padded = (a <= b or b <= a) and len(added) * 5 <= len(a & b)
-        return not added or (is_padded and not any(re.search(r"\d", term) for term in added))
-    if tool == "calculator" and "query" in first and "query" in second:
-        return str(first["query"]).replace(" ", "") == str(second["query"]).replace(" ", "")
-    return first == second
+def _times_reached(call: ToolCall, before: Sequence[ToolCall], context: GuardContext) -> int:
+    policy, name = context.policy(call["name"]), call["name"]
+    reached = [
+        target
+        for earlier in context.side_effects
+        if earlier.tool == name and earlier.succeeded
+        for target in set(policy.targets(earlier.args)) - set(policy.unreached(earlier))
+    ]
+    reached += [
+        t for other in before if other["name"] == name for t in policy.targets(other["args"])
+    ]
+    return max(map(reached.count, policy.targets(call["args"])), default=0)

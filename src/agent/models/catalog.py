@@ -27,6 +27,9 @@ ARTICLE_MODELS = list(PRESETS)[:6]
 _HAS_RUNTIME = find_spec("mistralrs") is not None
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])\b", re.I)
 
+parameter_counts: dict[tuple[str, str], int | None] = {}
+"""What local servers have said of their models' sizes, by address."""
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -67,9 +70,19 @@ class ModelSpec:
         return self.traits.price
 
     @property
+    def address(self) -> tuple[str, str]:
+        return self.provider.base_url, self.id
+
+    @property
     def small(self) -> bool:
+        if count := parameter_counts.get(self.address):
+            return round(count / 1e9) <= SMALL_BILLIONS
         size = _SIZE.search(self.name)
         return size is not None and (size[2] in "mM" or float(size[1]) <= SMALL_BILLIONS)
+
+    @property
+    def needs_guidance(self) -> bool:
+        return self.provider.name == "embedded" or (self.small and not self.provider.hosted)
 
     @property
     def modes(self) -> tuple[Mode, ...]:

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
@@ -20,10 +21,13 @@ from agent.models.errors import BadRequest, ModelError, Unreachable, explain
 from agent.models.reasoning import limit_field
 from agent.models.substitute import substitute
 from agent.models.usage import Meter
+from agent.protocol.exchange import Withholding
 from agent.protocol.model import ReActModel
 from agent.protocol.outcomes import Mode
-from agent.protocol.schema import step_schema
-from agent.protocol.toolspec import Schema, ToolSpec
+from agent.protocol.questions import read_object, with_schema
+from agent.protocol.reply import Reply
+from agent.protocol.schema import response_format
+from agent.protocol.toolspec import Schema, Toolbox, ToolSpec
 
 T = TypeVar("T")
 
@@ -65,7 +69,7 @@ class Gateway:
     def context(self) -> int:
         return min(self.spec.context, _contexts.get(self._server, self.spec.context))
 
-    def fits(self, tokens: int) -> None:
+    def remember_context(self, tokens: int) -> None:
         """Records a context size that worked where a larger one was refused."""
         _contexts[self._server] = tokens
 
@@ -83,12 +87,11 @@ class Gateway:
         tools: Sequence[ToolSpec],
         *,
         helper: "Gateway | None" = None,
-        schema: Schema | None = None,
-        withhold: bool = False,
+        withhold: Callable[[], bool] = lambda: False,
     ) -> AIMessage:
         """The model's next calls or its answer. `withhold` keeps an answer from streaming."""
         *better, last = self.modes
-        options: dict[str, Any] = {"tools": tools, "step_schema": schema, "withhold": withhold}
+        options: dict[str, Any] = {"tools": tools, "withhold": Withholding(withhold)}
         refused: list[Mode] = []
         for mode in better:
             try:
@@ -107,13 +110,49 @@ class Gateway:
         """A plain answer to one prompt, without its reasoning."""
         return (await self._call([HumanMessage(prompt)], "native", None, _QUIET, {})).text
 
-    async def choose(self, prompt: str, choices: list[str]) -> str:
-        """The answer to a closed question. Only a schema can hold a small model to `choices`."""
-        if self.modes[0] != "json":
-            return await self.ask(prompt)
-        schema = step_schema([], {"type": "string", "enum": choices}, None)
-        options = {"step_schema": schema}
-        return (await self._call([HumanMessage(prompt)], "json", None, _QUIET, options)).text
+    async def answer(
+        self, messages: Sequence[BaseMessage], withhold: Callable[[], bool]
+    ) -> AIMessage:
+        """An answer for the user, with no tool on offer."""
+        return await self._call(messages, "native", None, None, {"withhold": Withholding(withhold)})
+
+    async def ask_for(
+        self, messages: Sequence[BaseMessage], schema: Schema
+    ) -> dict[str, Any] | None:
+        """A side question. It is asked once, and None stands for a reply of no use."""
+        options = self._sampling()
+        if "json" in self.spec.provider.modes and not self.spec.traits.thinks:
+            body = options.get("extra_body", self.spec.body)
+            bound = options | {"extra_body": body | {"response_format": response_format(schema)}}
+            if "json" not in _refused.get(self._server, set()):
+                with suppress(BadRequest):
+                    return await self._ask_for(messages, schema, bound)
+        with suppress(BadRequest):
+            return await self._ask_for(with_schema(messages, schema), schema, options)
+        return None
+
+    async def _ask_for(
+        self, messages: Sequence[BaseMessage], schema: Schema, options: dict[str, Any]
+    ) -> dict[str, Any] | None:
+        await warm_up(self.spec)
+        client, given = await self._client(), {k: v for k, v in options.items() if v is not None}
+
+        async def listen() -> Reply:
+            reply = Reply(Toolbox(), "native", self.spec.traits.thinks, live=lambda: False)
+            async for piece in client.astream(list(messages), _QUIET, **given):
+                list(reply.feed(piece))
+            return reply
+
+        try:
+            reply = await replace(self, is_patient=False)._persist(listen)
+        except BadRequest:
+            raise
+        except ModelError:
+            return None
+        self.meter.add(*reply.usage_for(messages))
+        if self.on_reply:
+            _report(self.on_reply, False, reply.event())
+        return read_object(reply.text, schema)
 
     async def _call(
         self,
@@ -134,9 +173,11 @@ class Gateway:
         )
         options = {**options, **self._sampling()}
         reply = await self._persist(lambda: model.ainvoke(messages, config, **options))
-        if options.get("withhold") and not reply.tool_calls:
-            reply.id = None  # Clients have seen this id without text, and would be sent no more.
         reply.content = reply.response_metadata.pop("revised_text", reply.content)
+        if (withheld := options.get("withhold")) and withheld.text is not None:
+            reply.content = withheld.text
+            if not reply.tool_calls:
+                reply.id = None  # Clients have seen this id without text, and get no more of it.
         return reply
 
     def _sampling(self) -> dict[str, Any]:

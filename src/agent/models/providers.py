@@ -7,7 +7,7 @@ from typing import Any, Literal
 from agent.environment import env
 from agent.protocol.outcomes import Mode
 
-EMBEDDED_DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EMBEDDED_DEFAULT = "HuggingFaceTB/SmolLM3-3B"
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ TRAITS = {
 }
 
 SMALL_BILLIONS = 3
-"""Up to this size, as its name gives it, a model does better under a schema than natively."""
+"""Up to this size a model does better under a schema than natively."""
 
 PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
     "gpt-4o-mini": ("openai/gpt-4o-mini", {}),
@@ -123,7 +123,8 @@ PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
     "deepseek-flash": ("deepseek/deepseek-flash", {}),
     "deepseek-flash-fast": ("deepseek/deepseek-flash", {"thinking": {"type": "disabled"}}),
     "deepseek-v4-pro": ("deepseek/deepseek-v4-pro", {}),
-    "smollm2-1.7b": (f"embedded/{EMBEDDED_DEFAULT}", {}),
+    "smollm3-3b": (f"embedded/{EMBEDDED_DEFAULT}", {}),
+    "smollm2-1.7b": ("embedded/HuggingFaceTB/SmolLM2-1.7B-Instruct", {}),
     "smollm2-360m": ("embedded/HuggingFaceTB/SmolLM2-360M-Instruct", {}),
     "smollm2-135m": ("embedded/HuggingFaceTB/SmolLM2-135M-Instruct", {}),
 }

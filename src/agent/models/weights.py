@@ -4,8 +4,10 @@ import hashlib
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 from platformdirs import user_cache_path
 
@@ -13,6 +15,8 @@ from agent.models.errors import ModelError
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model"]
 _SMALL_BYTES = 1_000_000_000
+# mistral.rs sometimes stops for good before it writes the weights, with every thread asleep.
+_STALL_SECONDS, _TRIES = 30, 3
 
 
 def quantised(name: str) -> Path:
@@ -45,26 +49,49 @@ def _quantise(source: Path, folder: Path) -> None:
     size = sum(file.stat().st_size for file in source.glob("*.safetensors"))
     if not size:
         raise ModelError("refused", f"{source.name} has no .safetensors weights.")
-    print("Quantising the model. This happens once, and takes about a minute.", file=sys.stderr)
+    print("Quantising the model. This happens once, and takes a few minutes.", file=sys.stderr)
     # Built aside and then renamed, so that an interrupted run leaves nothing that looks whole.
     draft = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
     # The smallest models lose too much at 4 bits, and save little.
     level = "Q8_0" if size < _SMALL_BYTES else "Q4K"
     # In a process of its own, which hands back the gigabytes that it needs.
     command = [sys.executable, "-P", "-c", _QUANTISE, str(source), str(draft / "model.uqff"), level]
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if run.returncode:
-        last_line = run.stderr.strip().rpartition("\n")[2]
-        reason = "it ran out of memory" if run.returncode == -9 else last_line
+    for _ in range(_TRIES):
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        if (ended := run_unless_stalled(command, _STALL_SECONDS)) is not None:
+            break
+    else:
+        raise ModelError("refused", "The model could not be quantised: mistral.rs kept stalling.")
+    code, complaint = ended
+    if code:
+        reason = "it ran out of memory" if code == -9 else complaint.strip().rpartition("\n")[2]
         raise ModelError("refused", f"The model could not be quantised: {reason}")
     draft.rename(folder)
 
 
+def run_unless_stalled(command: list[str], seconds: float) -> tuple[int, str] | None:
+    """The exit code and the error output, or None if it did no work for that long."""
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as run:
+        worked = 0.0
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    complaint = run.communicate(timeout=seconds)[1]
+                    return run.returncode, complaint
+                before, worked = worked, sum(run.cpu_times()[:2])
+                if worked - before < seconds / 100:
+                    return None
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                run.kill()
+
+
+# Left to choose, it would hold every weight in 32 bits: 16 GB for a model of 3B.
 _QUANTISE = """
 import sys, mistralrs
 source, target, level = sys.argv[1:]
-which = mistralrs.Which.Plain(model_id=source, write_uqff=target)
+dtype = mistralrs.ModelDType.BF16
+which = mistralrs.Which.Plain(model_id=source, write_uqff=target, dtype=dtype)
 mistralrs.Runner(which=which, in_situ_quant=level, token_source="none")
 """

@@ -6,18 +6,17 @@ from uuid import uuid4
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage, SystemMessage
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
-from agent.checklist.calls import turn_start, written_by_user
-from agent.checklist.progress import Progress
 from agent.digest import digest
+from agent.ledger import Ledger, request_start
 from agent.models.usage import Meter
-from agent.nodes.run import Run
+from agent.nodes.node_context import NodeContext
 from agent.notices import notice
 from agent.words import is_chinese
 
 MAX_REQUEST_CHARS = 1_000_000
 
 
-async def begin(run: Run) -> dict[str, Any]:
+async def begin(run: NodeContext) -> dict[str, Any]:
     """Refuses a caller's mistake before any model call, and clears the last turn's counts."""
     messages = run.state.get("messages") or []
     if not any(isinstance(message, HumanMessage) and message.content for message in messages):
@@ -31,13 +30,13 @@ async def begin(run: Run) -> dict[str, Any]:
 
     update: dict[str, Any] = {}
     is_cut_short = bool(end) and not run.state.get("status")
-    if is_cut_short and end < len(messages) and turn_start(messages) < end:
+    if is_cut_short and end < len(messages) and request_start(messages) < end:
         # Left unanswered, a cancelled request would count as part of the next.
         mark = AIMessage(notice("cancelled", is_chinese(messages[end - 1].text[:2000])))
         messages = [*messages[:end], mark, *messages[end:]]
         update["messages"] = [RemoveMessage(REMOVE_ALL_MESSAGES), *messages]
     run.state = {**run.state, "messages": messages, "fallback_from": None}
-    _ = run.workspace, run.tools, run.fallback  # Reading these checks every setting.
+    _ = run.services, run.tools, run.fallback  # Reading these checks every setting.
     update |= {
         "status": None,
         "error": None,
@@ -46,39 +45,34 @@ async def begin(run: Run) -> dict[str, Any]:
         "usage": Meter().total,
         "absorbed": [],
         "checklist": [],
+        "receipts": [],
         "steps": 0,
-        "reminders": 0,
-        "verdicts": {},
-        "advised": [],
+        "draft": None,
+        "guard_memory": {},
         "notes": {},
-        "views": {},
         "begun_by": run.id,
         "request_end": messages[-1].id,
     }
-    if len(written_by_user(messages[turn_start(messages) :])) > MAX_REQUEST_CHARS:
+    ledger = Ledger(messages)
+    if len(ledger.request) > MAX_REQUEST_CHARS:
         # An answer and not an error, which would leave the text to count towards the next request.
         refusal = AIMessage(notice("too long", False, limit=MAX_REQUEST_CHARS))
         update["messages"] = [*update.get("messages", []), refusal]
         return update | {"status": "model_error", "error": "refused"}
-    progress = run.progress({})
-    update["checklist"] = progress.checklist()
-    return update | _identity(run, progress, end if is_cut_short else 0)
+    return update | {"key_if_new": None} | _identity(run, ledger, end if is_cut_short else 0)
 
 
-def _identity(run: Run, progress: Progress, unfinished_end: int) -> dict[str, Any]:
+def _identity(run: NodeContext, ledger: Ledger, unfinished_end: int) -> dict[str, Any]:
     """The key under which this request's side effects are recorded."""
-    messages = progress.messages
-    if unfinished_end:
-        before = messages[:unfinished_end]
-        is_retry = written_by_user(before[turn_start(before) :]) == progress.request.text
-        if is_retry:
-            return {"effects": {}}
-        if not any(step.kind in {"send", "act"} for step in progress.request.steps):
-            # "Go on" asks for nothing new. It takes up the call that was left open, if one was.
-            left = messages[progress.start - 1]
-            return {} if isinstance(left, AIMessage) and left.tool_calls else {"effects": {}}
-    if not run.is_served:
-        return {"request_key": uuid4().hex, "effects": {}}
-    # From its place in the thread, so that it outlasts a rollback or a lost checkpoint.
-    previous = messages[progress.start - 1].id if progress.start else None
-    return {"request_key": digest(previous, messages[-1].text), "effects": {}}
+    messages, key = ledger.messages, uuid4().hex
+    if run.is_served:
+        # From its place in the thread, so that it outlasts a rollback or a lost checkpoint.
+        key = digest(messages[ledger.start - 1].id if ledger.start else None, messages[-1].text)
+    if not unfinished_end:
+        return {"request_key": key, "effects": {}}
+    if Ledger(messages[:unfinished_end]).request == ledger.request:
+        return {"effects": {}}
+    # Until it has been read, it may be a "go on", which takes up the call that was left open.
+    left = messages[ledger.start - 1]
+    is_open = isinstance(left, AIMessage) and left.tool_calls
+    return {"key_if_new": key} | ({} if is_open else {"effects": {}})

@@ -5,9 +5,9 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
-from agent.checklist.calls import FILLER_PREFIX, turn_start
+from agent.ledger import FILLER_PREFIX, not_run, request_start
 from agent.prompts import tools as say
-from agent.tools.running import not_run
+from agent.state import State
 from agent.words import estimate_tokens
 
 _OVERHEAD = 12  # Tokens for a message's role and labels.
@@ -15,16 +15,16 @@ _SHORTEST = 120  # Characters that an observation always keeps.
 
 
 def history(
-    messages: Sequence[AnyMessage], notes: Mapping[str, str], views: Mapping[str, str], room: int
+    messages: Sequence[AnyMessage], notes: Mapping[str, str], room: int
 ) -> tuple[list[AnyMessage], int]:
     """The messages and their size. Left to a server, an overflow drops the oldest: the task."""
-    start = turn_start(messages)
+    start = request_start(messages)
     system = [m for m in messages[:start] if isinstance(m, SystemMessage)]
     earlier = list(_repaired([m for m in messages[:start] if not isinstance(m, SystemMessage)]))
     current: list[AnyMessage] = []
     for message in _repaired(messages[start:]):
         key = message.id or ""
-        current.append(_with_text(message, views[key]) if key in views else message)
+        current.append(message)
         current += [HumanMessage(notes[key])] if key in notes else []
     whole = [*system, *earlier, *current]
     if (tokens := size(whole)) <= room:
@@ -33,6 +33,12 @@ def history(
     current = _squeezed(current, room)
     fitted = [*system, *_latest_turns(earlier, room - size(current)), *current]
     return fitted, size(fitted)
+
+
+def with_note(state: State, note: str) -> dict[str, str]:
+    """The notes, with one more after the latest message."""
+    notes, latest = state.get("notes", {}), state["messages"][-1].id or ""
+    return notes | {latest: f"{notes.get(latest, '')}\n\n{note}".strip()} if note else notes
 
 
 def _repaired(messages: Sequence[AnyMessage]) -> Iterator[AnyMessage]:

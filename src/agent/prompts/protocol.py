@@ -25,6 +25,8 @@ JSON_FORMAT = (
     'and "answer".'
 )
 
+REPLY_SCHEMA = "Reply with one JSON object that fits this schema, and nothing else: {schema}"
+
 OBSERVATION = "Observation: {result}"
 
 

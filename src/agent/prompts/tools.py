@@ -14,6 +14,8 @@ UNKNOWN_DELIVERY = (
     "The connection broke while the email was being handed over, so it may or may not have been "
     "delivered. Do not send it again; tell the user."
 )
+EMPTY_MAIL = "The email is empty. Write the actual content in its body."
+TEMPLATE_FIELD = "The email holds the unfilled field {text}. Put the real content there."
 EARLIER_MAIL = (
     "An earlier attempt at this request already sent the email to {recipient}, so it was not sent "
     "again. Its subject: {subject}. Its body: {body}"

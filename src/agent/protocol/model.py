@@ -12,9 +12,9 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import Field
 
 from agent.events import ReplyEvent
+from agent.protocol.exchange import Exchange, OnUsage
 from agent.protocol.outcomes import Mode
 from agent.protocol.toolspec import Toolbox, ToolSpec
-from agent.protocol.turn import OnUsage, Turn
 
 # The tag keeps the raw reply out of LangGraph's message stream. It still reaches the trace.
 _INNER: RunnableConfig = {"tags": ["nostream"]}
@@ -56,7 +56,9 @@ class ReActModel(BaseChatModel):
         functions = [ToolSpec.of(tool).function for tool in tools]
         return self.bind(tools=functions, tool_choice=tool_choice, **kwargs)
 
-    def _turn(self, messages: list[BaseMessage], live: bool, options: dict[str, Any]) -> Turn:
+    def _exchange(
+        self, messages: list[BaseMessage], live: bool, options: dict[str, Any]
+    ) -> Exchange:
         offered, choice = options.pop("tools", ()), options.pop("tool_choice", None)
         tools = Toolbox(() if choice == "none" else offered)
         if isinstance(choice, dict):
@@ -69,7 +71,7 @@ class ReActModel(BaseChatModel):
             must_call = [choice]
         else:
             raise ValueError(f"tool_choice {choice!r} names none of the bound tools.")
-        return Turn(
+        return Exchange(
             model=self.model,
             helper=self.helper_model,
             messages=messages,
@@ -77,10 +79,9 @@ class ReActModel(BaseChatModel):
             mode=self.tool_calling,
             thinks=self.thinks,
             live=live,
-            withhold=options.pop("withhold", False),
+            withhold=options.pop("withhold", None),
             corrections=self.max_corrections,
             must_call=must_call,
-            schema=options.pop("step_schema", None),
             options={key: value for key, value in options.items() if value is not None},
             on_usage=self.on_usage,
             on_reply=self.on_reply,
@@ -94,16 +95,16 @@ class ReActModel(BaseChatModel):
         live: bool = True,
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
-        turn = self._turn(messages, live, {"stop": stop, **kwargs})
-        for request in turn.requests():
-            with turn.sending(request):
+        exchange = self._exchange(messages, live, {"stop": stop, **kwargs})
+        for request in exchange.requests():
+            with exchange.sending(request):
                 stream = request.model.stream(request.messages, _INNER, **request.options)
                 with closing(cast(Generator[BaseMessage, None, None], stream)) as pieces:
                     for piece in pieces:
                         yield from map(_generation, request.reply.feed(piece))
                         if request.reply.enough:
                             break
-                yield from map(_generation, turn.finish(request))
+                yield from map(_generation, exchange.finish(request))
 
     async def _astream(
         self,
@@ -113,9 +114,9 @@ class ReActModel(BaseChatModel):
         live: bool = True,
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
-        turn = self._turn(messages, live, {"stop": stop, **kwargs})
-        for request in turn.requests():
-            with turn.sending(request):
+        exchange = self._exchange(messages, live, {"stop": stop, **kwargs})
+        for request in exchange.requests():
+            with exchange.sending(request):
                 stream = request.model.astream(request.messages, _INNER, **request.options)
                 async with aclosing(cast(AsyncGenerator[BaseMessage, None], stream)) as pieces:
                     async for piece in pieces:
@@ -123,7 +124,7 @@ class ReActModel(BaseChatModel):
                             yield _generation(chunk)
                         if request.reply.enough:
                             break
-                for chunk in turn.finish(request):
+                for chunk in exchange.finish(request):
                     yield _generation(chunk)
 
     # The model is streamed even when the caller is not, so that a reply that runs on is cut short.

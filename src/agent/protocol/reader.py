@@ -27,6 +27,7 @@ _EVENTS = re.compile(
 )
 _TOOL_NAME = re.compile(r"(?i:(?:use|using|call)(?: the)? |调用|使用)?(.+?)(?: tool| ?工具)?\W*")
 _JSON_THOUGHT = re.compile(r'\s*\{\s*"thought"\s*:\s*(?=")')
+_BARE_CALL = re.compile(r'\[?\s*\{\s*"name"\s*:\s*"[\w.-]+"\s*,\s*"(?:arguments|parameters)"\s*:')
 _MAX_STRUCTURES = 20  # Each attempt may read to the end, so their number bounds the time.
 
 
@@ -48,7 +49,8 @@ class Reading:
 def read(text: str, tools: Toolbox, ending: Ending = "stop", native: bool = False) -> Reading:
     """With `ending="open"` a fault means "not yet", and an answer is the part safe to show.
 
-    A model in `native` mode was not asked for labels, so its plain text is taken as it stands.
+    A model in `native` mode has a channel for calls, so its text is taken as it stands, unless it
+    is a call in the form that the model was trained on and the server failed to parse.
     """
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
     thinking, start = reasoning.leading_blocks(text)
@@ -92,12 +94,12 @@ class _Scan:
             elif kind == "thought" and self.thought_start is None:
                 self.thought_start = at
             elif kind == "observation":
-                observed = True
+                observed = not self.native
             elif kind == "inline_answer":
                 fallback = fallback or event.span()
             elif kind == "answer" and (self.reading.deliberate or not self.native):
                 step = self.answer(at)
-            elif kind in {"action", "inline_action"}:
+            elif kind in {"action", "inline_action"} and not self.native:
                 step = self.labelled_action(at)
             elif kind == "marker" and len(structures) < _MAX_STRUCTURES:
                 structures.append(event.start())
@@ -115,11 +117,11 @@ class _Scan:
         return self.unlabelled(structures, fallback)
 
     def unlabelled(self, structures: list[int], inline: tuple[int, int] | None) -> Action | Answer:
-        for start in structures:
+        for start in [] if self.native else structures:
             step = calls.structure(self.text, start, self.tools)
             if isinstance(step, Action) and not self.is_quoted(start, step, bare=True):
                 return self.after_thought(start, step)
-        if self.thought_start is None or (self.native and not self.reading.deliberate):
+        if self.thought_start is None or self.native:
             if (first := labels.HERE.match(self.text, self.start)) and not self.native:
                 raise Fault(say.NO_STEP if first.lastgroup != "input" else say.UNREADABLE_CALL)
             self.reading.prose = True
@@ -142,26 +144,35 @@ class _Scan:
             return False
         prose_follows = labels.past_wrapping(self.text, step.end) < len(self.text)
         set_off = bare or self.text.count("```", 0, start) % 2
-        if not (set_off and (prose_follows or (bare and self.native))):
+        if not (set_off and (prose_follows or self.native)):
             return False
         if self.native:
             return True
         raise Fault(say.QUOTED)
 
     def opening_structure(self) -> Action | Answer | None:
+        if self.native:
+            return self.unparsed_call()
         if thought := _JSON_THOUGHT.match(self.text, self.start):
             with suppress(Fault):
                 self.reading.thought = literals.parse_string(self.text, thought.end())
         try:
-            step = calls.structure(self.text, self.start, self.tools)
+            return calls.structure(self.text, self.start, self.tools)
         except CutOff:
             if self.ending == "open" and (answer := self.json_answer_so_far()):
                 return answer
-            if self.native and not thought and '"arguments"' not in self.text:
-                return None
             raise
-        # Unasked for the protocol, a model that writes {"answer": 4} was asked for that JSON.
-        return None if isinstance(step, Answer) and self.native and not thought else step
+
+    def unparsed_call(self) -> Action | None:
+        """Some models are trained to write a call as bare JSON, which is then the whole reply."""
+        if not _BARE_CALL.match(self.text):
+            return None
+        value, end = literals.parse(self.text)
+        value = value[0] if isinstance(value, list) else value
+        if self.text[end:].strip() or len(value) != 2 or not self.tools.find(value["name"]):
+            return None
+        step = calls.envelope(value, end, self.tools)
+        return step if isinstance(step, Action) else None
 
     def json_answer_so_far(self) -> Answer | None:
         with suppress(ValueError):
@@ -226,7 +237,7 @@ class _Scan:
             if self.text.startswith("[", at) and self.ending == "stop":
                 return calls.spoken(self.text[at + 1 :].rpartition("]")[0])
             return self.answer(at + self.text.startswith(":", at)) if has_input else None
-        is_prose = not has_input and (self.native or not self.reading.deliberate)
+        is_prose = not has_input and not self.reading.deliberate
         if is_prose or plain(written) in calls.NO_TOOL or plain(written).startswith(("none", "无")):
             return None
         raise Fault(say.unknown_tool(written, self.tools.specs))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -15,6 +15,7 @@ from agent.protocol import labels, literals
 from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Mode
 from agent.protocol.reader import Reading, read
 from agent.protocol.toolspec import Toolbox
+from agent.words import estimate_tokens
 
 # Reading again only after this share of growth keeps a streamed reply's cost linear.
 _REREAD_SHARE, _LONG_REREAD_SHARE = 1 / 24, 1 / 3
@@ -25,7 +26,7 @@ _CUT_SHORT = re.compile("length|max_tokens|max_output_tokens|content_filter", re
 
 
 class Reply:
-    def __init__(self, tools: Toolbox, mode: Mode, thinks: bool, live: bool) -> None:
+    def __init__(self, tools: Toolbox, mode: Mode, thinks: bool, live: Callable[[], bool]) -> None:
         self._tools, self._native = tools, mode == "native"
         self._thinks, self._live = thinks, live
         self._text: list[str] = []
@@ -49,8 +50,27 @@ class Reply:
     def reasoning(self) -> str:
         return "".join(self._reasoning) or self.reading.reasoning
 
+    @property
+    def text(self) -> str:
+        return "".join(self._text)
+
+    def usage_for(self, prompt: Sequence[BaseMessage]) -> tuple[UsageMetadata, bool]:
+        """Its tokens, and whether they are an estimate."""
+        usage = self.usage
+        if usage is None:  # A stream that is closed early loses its usage.
+            read = sum(estimate_tokens(message.text) for message in prompt)
+            wrote = estimate_tokens(self.generated)
+            usage = UsageMetadata(input_tokens=read, output_tokens=wrote, total_tokens=read + wrote)
+        details = usage.get("output_token_details", {})
+        if self.reasoning and not details.get("reasoning"):
+            # Local servers count reasoning with the rest, so it gets its share of the text.
+            share = len(self.reasoning) / len(self.generated)
+            details = {**details, "reasoning": round(share * usage["output_tokens"])}
+            usage = {**usage, "output_token_details": details}
+        return usage, self.usage is None
+
     def event(self, fault: str = "") -> ReplyEvent:
-        text, rest = "".join(self._text).rstrip(), self.reading.rest.strip()
+        text, rest = self.text.rstrip(), self.reading.rest.strip()
         dropped = text.rfind(rest) if rest and not self._native_chunks else -1
         calls = [f"{piece['name'] or ''}({piece['args'] or ''})" for piece in self._native_chunks]
         return ReplyEvent(
@@ -82,7 +102,7 @@ class Reply:
             self._size += len(text)
             share = _REREAD_SHARE if self._size < _LONG_CHARS else _LONG_REREAD_SHARE
             due = self._size - self._size_when_read >= self._size * share
-            if due and (self._live or not self._native):
+            if due and (not self._native or self._live()):
                 yield from self._read("open")
 
     def close(self) -> Iterator[AIMessageChunk]:
@@ -127,7 +147,7 @@ class Reply:
         if trusted and isinstance(reading.outcome, Action) and not self._native:
             is_step = labels.HERE.match(reading.rest) is not None
             self.enough = is_step or len(reading.rest) > (0 if past_reasoning else _GRACE_CHARS)
-        elif trusted and self._live and isinstance(reading.outcome, Answer):
+        elif trusted and isinstance(reading.outcome, Answer) and self._live():
             text = reading.outcome.text
             # Text without a label may yet prove to be the lead-in to a step.
             is_plain = self._native and not reading.deliberate and _is_plain_prose(text)

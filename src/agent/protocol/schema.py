@@ -8,22 +8,17 @@ from agent.protocol.toolspec import Schema, ToolSpec
 _TEXT: Schema = {"type": "string"}
 
 
-def step_schema(
-    tools: Iterable[ToolSpec], answer: Schema | None = _TEXT, thought: Schema | None = _TEXT
-) -> Schema:
-    """One branch for each tool, and one for the answer unless `answer` is None."""
-    opening = {"thought": thought} if thought else {}
+def step_schema(tools: Iterable[ToolSpec]) -> Schema:
+    """One branch for each tool, and one for the answer."""
+    opening = {"thought": _TEXT}
     branches: list[Schema] = []
     shared: Schema = {}
     for tool in tools:
-        arguments = dict(tool.parameters)
-        shared |= arguments.pop("$defs", {})  # References resolve against the root.
-        if tool.fields:
-            arguments.setdefault("additionalProperties", False)
+        arguments, definitions = tool.closed_parameters()
+        shared |= definitions
         name = {"type": "string", "enum": [tool.name]}
         branches.append(record({**opening, "action": name, "action_input": arguments}))
-    if answer:
-        branches.append(record({**opening, "answer": answer}))
+    branches.append(record({**opening, "answer": _TEXT}))
     schema = branches[0] if len(branches) == 1 else {"anyOf": branches}
     return {**schema, "$defs": shared} if shared else schema
 

@@ -54,6 +54,10 @@ class ToolSpec:
     def signature(self) -> str:
         return f"{self.name}({_fields(self.parameters)})"
 
+    @property
+    def summary(self) -> str:
+        return " ".join(self.description.split())[:300]
+
     @cached_property
     def manual(self) -> str:
         """The entry in a prompt's tool list: a signature costs far fewer tokens than a schema."""
@@ -62,6 +66,14 @@ class ToolSpec:
         if shared := self.parameters.get("$defs"):
             lines.append(f"  $defs: {json.dumps(shared, ensure_ascii=False)}")
         return "\n".join(lines)
+
+    def closed_parameters(self) -> tuple[Schema, Schema]:
+        """For use inside another schema, whose root must then hold the definitions."""
+        arguments = dict(self.parameters)
+        definitions = arguments.pop("$defs", {})
+        if self.fields:
+            arguments.setdefault("additionalProperties", False)
+        return arguments, definitions
 
     def arguments(self, given: Any) -> dict[str, Any]:
         """`given` as valid arguments. Wrappers and spellings are mended; nothing is supplied."""

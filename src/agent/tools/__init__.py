@@ -1,4 +1,4 @@
-"""The built-in tools, and the marks for a user's own."""
+"""The built-in tools, and the policies for a user's own."""
 
 from langchain_core.tools import BaseTool
 
@@ -6,12 +6,15 @@ from agent.tools.calculator import calculator
 from agent.tools.deep_think import deep_think
 from agent.tools.document_summarizer import document_summarizer
 from agent.tools.email import email
-from agent.tools.marks import READ_ONLY, auto_approved, read_only
+from agent.tools.mail_policy import MAIL_POLICY
 from agent.tools.network_search import network_search
+from agent.tools.policy import ToolPolicy, auto_approved, read_only, with_policy
 
-__all__ = ["BUILTIN_TOOLS", "auto_approved", "read_only"]
+__all__ = ["BUILTIN_TOOLS", "ToolPolicy", "auto_approved", "read_only", "with_policy"]
 
 BUILTIN_TOOLS: list[BaseTool] = [network_search, calculator, document_summarizer, email, deep_think]
 
+_SAME_EACH_TIME = ToolPolicy(read_only=True, may_repeat=False)
+
 for _tool in BUILTIN_TOOLS:
-    _tool.metadata = {READ_ONLY: _tool is not email}
+    _tool.metadata = with_policy(_tool, MAIL_POLICY if _tool is email else _SAME_EACH_TIME).metadata

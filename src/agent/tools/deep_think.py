@@ -4,12 +4,12 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import ToolException, tool
 
 from agent.prompts import tools as say
-from agent.tools.workspace import Workspace
+from agent.tools.services import Services
 
 
 @tool(description=say.DEEP_THINK)
 async def deep_think(task: str, config: RunnableConfig) -> str:
-    reasoner = Workspace.of(config).reasoner
+    reasoner = Services.of(config).reasoner
     if reasoner is None:
         raise ToolException("no reasoner_model is set")
     return await reasoner(task)

@@ -7,8 +7,8 @@ from langchain_core.tools import ToolException, tool
 
 from agent.models.errors import Overflow
 from agent.prompts import tools as say
+from agent.tools.services import Services
 from agent.tools.splitting import split
-from agent.tools.workspace import Workspace
 from agent.words import estimate_tokens
 
 MAX_CHARS = 1_000_000
@@ -22,15 +22,15 @@ async def document_summarizer(text: str, config: RunnableConfig) -> str:
         raise ToolException("the text is empty")
     if len(text) > MAX_CHARS:
         raise ToolException(f"the text is over the limit of {MAX_CHARS:,} characters")
-    workspace = Workspace.of(config)
+    services = Services.of(config)
     turns = asyncio.Semaphore(_PARALLEL_PARTS)
 
     async def summarise(part: str) -> str:
         async with turns:
-            return await workspace.helper(say.summarise(part))
+            return await services.helper(say.summarise(part))
 
     # Half of the context is left for the instruction and the summary.
-    size = min(workspace.helper_context // 2, _LARGEST_PART)
+    size = min(services.helper_context // 2, _LARGEST_PART)
     while True:
         parts = await asyncio.to_thread(split, text, size, estimate_tokens)
         try:

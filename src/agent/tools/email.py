@@ -8,7 +8,7 @@ from langchain_core.tools import tool
 
 from agent.prompts import tools as say
 from agent.tools.mail import Mail, recipients_of
-from agent.tools.workspace import Workspace
+from agent.tools.services import Services
 
 
 @tool(description=say.EMAIL, response_format="content_and_artifact")
@@ -16,7 +16,7 @@ async def email(
     recipient: str, subject: str, body: str, config: RunnableConfig
 ) -> tuple[str, dict[str, Any]]:
     mail = Mail(recipients_of(recipient), subject, body)
-    receipt = await Workspace.of(config).deliver(mail)
+    receipt = await Services.of(config).deliver(mail)
     reached = ", ".join(address for address in mail.recipients if address not in receipt.refused)
     report = {
         "sent": say.PARTLY_SENT if receipt.refused else say.SENT,

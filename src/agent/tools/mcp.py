@@ -12,8 +12,8 @@ from mcp import ClientSession, McpError
 from mcp.types import CONNECTION_CLOSED, CallToolResult, Tool
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
-from agent.bridge import in_background
-from agent.tools.marks import AUTO_APPROVED, READ_ONLY
+from agent.sync_bridge import in_background
+from agent.tools.policy import READ_ONLY, ToolPolicy, with_policy
 from agent.tools.running import Unanswered
 
 _START_SECONDS, _CALL_SECONDS = 60, 300
@@ -71,12 +71,13 @@ class _Server:
 
     def _converted(self, listed: Tool) -> BaseTool:
         tool = convert_mcp_tool_to_langchain_tool(cast(Any, self), listed, handle_tool_errors=False)
-        marks = {READ_ONLY: self.entry.read_only, AUTO_APPROVED: self.entry.auto_approve}
-        tool.metadata = {
-            READ_ONLY: (tool.metadata or {}).get(READ_ONLY),
-            **{mark: True for mark, names in marks.items() if tool.name in names},
-        }
-        return tool
+        is_hinted = (tool.metadata or {}).get(READ_ONLY) is True
+        tool.metadata = None
+        policy = ToolPolicy(
+            read_only=is_hinted or tool.name in self.entry.read_only,
+            needs_approval=tool.name not in self.entry.auto_approve,
+        )
+        return with_policy(tool, policy)
 
     async def call_tool(self, name: str, args: dict[str, Any], **_: Any) -> CallToolResult:
         return await in_background(self._call(name, args))

@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from agent.protocol.outcomes import Fault
 from agent.protocol.toolspec import Schema, ToolSpec
-from agent.tools.marks import READ_ONLY
+from agent.tools.policy import READ_ONLY
+from agent.words import mentions
 
 Made = tuple[str, Mapping[str, Any]]
 """A call that reached its tool: the tool's name and the arguments."""
@@ -174,6 +175,4 @@ def _text(value: Any) -> str:
 def _holds(given: Any, wanted: Any) -> bool:
     if given is None or not isinstance(wanted, str):
         return given == wanted or _text(given) == _text(wanted)
-    options = "|".join(re.escape(option.strip()) for option in wanted.casefold().split("|"))
-    # Only ASCII bounds a word here, since Chinese and Japanese put no space around one.
-    return bool(re.search(rf"(?<![a-z0-9])(?:{options})(?![a-z0-9])", _text(given).casefold()))
+    return any(mentions(_text(given), option) for option in wanted.split("|"))

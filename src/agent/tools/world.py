@@ -2,9 +2,11 @@
 
 import asyncio
 from functools import lru_cache
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from agent.environment import env_flag
 from agent.tools.mail import Mail, Receipt
 from agent.tools.search import Hit, configured_search
 from agent.tools.search.index import Index
@@ -44,6 +46,16 @@ class World(BaseModel):
     async def deliver(self, mail: Mail) -> Receipt:
         """The mail goes no further than the tool message's artifact, which is the outbox."""
         return Receipt("sent")
+
+
+def world_of(given: dict[str, Any] | None, is_allowed: bool) -> World | None:
+    if given is None:
+        return None
+    if not (is_allowed or env_flag("ANYREACT_CLOSED_WORLDS")):
+        raise ValueError(
+            "Closed worlds are off here. The operator can set ANYREACT_CLOSED_WORLDS=1."
+        )
+    return World.model_validate(given)
 
 
 @lru_cache(maxsize=128)

@@ -48,7 +48,7 @@ async def judge(task: Task, transcript: Transcript, model: str) -> dict[str, flo
     for criterion in task.expect.rubric:
         prompt = _PROMPT.format(record=record, criterion=criterion)
         try:
-            reply = await gateway.choose(prompt, list(_SCORES))
+            reply = await gateway.ask(prompt)
         except (ModelError, UnreadableReply) as error:
             raise GraderError(f"The judge {spec.id} failed: {error}") from error
         # Only a word that stands alone: "no doubt it is" is not a no.

@@ -39,7 +39,7 @@ DEFINITIONS = {
     "wrong_facts": "The answer or a mail lacks an expected fact, or states one that it must not.",
     "own_grader": "A grader that the suite names in Python failed the trial.",
     "rubric": "The judging model found that the trial does not meet the task's rubric.",
-    "bad_mail": "A mail was empty, a placeholder, unsupported or addressed to the wrong person.",
+    "bad_mail": "A mail was empty, or held a template's unfilled field.",
 }
 """Each class of failure, and each class of fault that the harness can absorb."""
 

@@ -1,9 +1,6 @@
-"""The `coach` guard: a small model is told what is left, and offered only the choices still open.
+"""The `coach` guard: leads a small model through a request, one narrow question at a time."""
 
-It picks its advice from what has been observed so far. Sending is never the only choice.
-"""
+from agent.guards.coach.leading import Coach
+from agent.guards.coach.planning import read_guided
 
-from agent.guards.coach.advice import Advice, advise, view
-from agent.guards.coach.checks import checked, objections
-
-__all__ = ["Advice", "advise", "checked", "objections", "view"]
+__all__ = ["Coach", "read_guided"]

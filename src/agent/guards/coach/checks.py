@@ -1,57 +1,115 @@
-"""Holds a small model's mail and answer to what was found."""
+"""What code can check of a small model's choices: figures, dates, ids and repeats."""
 
 import re
-from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Any
 
-from langchain_core.messages import ToolCall
+from langchain_core.tools import ToolException
 
-from agent.checklist import lexicon
-from agent.checklist.findings import findings, is_grounded, reports
-from agent.checklist.progress import Progress
-from agent.guards.coach import offers
-from agent.guards.objection import Objection
-from agent.notices import notice
+from agent.guards.context import GuardContext
+from agent.guards.provenance import MODEL, USER, Sources
+from agent.ledger import written_by_user
 from agent.prompts import coach as say
-from agent.words import terms
+from agent.protocol.toolspec import ToolSpec
+from agent.tools.calculator import calculate, calculator
+from agent.words import identifiers, is_identifier, plain_values
+
+ID_NAME = re.compile(r"(?:^|_)(?:ids?|IDs?)$|(?<=[a-z])I[dD]s?$")
+_ID_FIELD = re.compile(r'(?:["_]id|[a-z]Id|ID)s?"?\s*[:=]')
+# Not a time, a date, a share or a number with its unit.
+_ID_SHAPED = re.compile(r"[^\W\d].{2,}|\d{3,}|(?=.*[a-zA-Z])[\w-]{8,}")
+_COMPUTED = re.compile(r"[\d\W]+(?:T[\d\W]+Z?)?")
+# Not a part of an id, a date or a time.
+_FIGURE = re.compile(r"(?<![\w:.,-])-?\d+(?:[.,]\d+)*(?![\d:-])", re.ASCII)
+_MAX_FIGURES = 100
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def objections(
-    call: ToolCall, before: Sequence[ToolCall], progress: Progress
-) -> Iterator[Objection]:
-    to = str(call["args"].get("recipient", "")).lower()
-    sends = [s for s in progress.request.steps if s.kind == "send" and progress.applies(s)]
-    step = next((step for step in sends if step.recipient in {to, None}), None)
-    if call["name"] != "email" or step is None:
-        return
-    subject, body = str(call["args"]["subject"]), str(call["args"]["body"])
-    found = offers.content(step, progress)
-    # A small model copies from the worked examples.
-    if any(name in f"{subject} {body}" and name not in progress.sources for name in say.NAMES):
-        yield Objection("bad_mail", say.COPIED)
-    elif task := offers.own_text(step, progress):
-        if found.text and not step.material and not set(terms(body)) - set(terms(found.text)):
-            yield Objection("skipped_step", say.LACKS_TEXT.format(task=task))
-    elif found.text and body != found.text and not reports(body, found, progress):
-        yield Objection("bad_mail", say.LACKS_FACTS.format(facts=found.text), f"facts for {to}")
+def figures(text: str) -> list[str]:
+    return _FIGURE.findall(text)
 
 
-def checked(answer: str, progress: Progress) -> str:
-    """The answer, or the findings themselves where it leaves them out or adds to them."""
-    found, request = findings(progress), progress.request
-    if request.brevity and is_grounded(answer, progress):
-        return answer
-    writes = [s.text for s in request.steps if s.kind == "write" and progress.applies(s)]
-    is_summary = any(map(lexicon.SUMMARISES.search, writes))
-    if not found.text:
-        is_invented = progress.calls and not writes and not is_grounded(answer, progress)
-        return notice("not found", progress.chinese) if is_invented else answer
-    if writes and not is_summary:
-        return answer if reports(answer, found, progress, share=0) else f"{found.text}\n\n{answer}"
-    is_verdict = re.fullmatch(r"(?i)\W*(?:yes|no)\W*", answer)
-    if is_verdict or reports(answer, found, progress, share=0.6 if is_summary else 0):
-        return answer
-    return (
-        found.text
-        if found.is_sure or found.result
-        else notice("closest", progress.chinese, facts=found.text)
+def figures_found(context: GuardContext) -> list[str]:
+    calls = reversed([*context.ledger.earlier_calls, *context.ledger.calls])
+    found = (figure for call in calls if call.succeeded for figure in figures(call.result.text))
+    return list(dict.fromkeys(found))[:_MAX_FIGURES]
+
+
+def relation(found: str, limit: str) -> str:
+    """A small model judges "140 < 20" wrongly, so it is told how two figures stand."""
+    with suppress(ToolException):
+        for sign, words in say.RELATIONS.items():
+            if calculate(f"({found}) {sign} ({limit})") == "true":
+                return words.format(found=found, limit=limit)
+    return ""
+
+
+def instructions(context: GuardContext) -> str:
+    """With the week after a date that they give, since a small model cannot count days."""
+    given = [context.instructions, *(m.text for m in context.messages if m.type == "system")]
+    if found := _DATE.search("\n".join(given)):
+        with suppress(ValueError, OverflowError):
+            days = [date.fromisoformat(found[0]) + timedelta(days) for days in range(1, 7)]
+            given.append(say.week(days))
+    return "\n".join(given).strip()
+
+
+def id_parameters(spec: ToolSpec) -> list[str]:
+    return list(filter(ID_NAME.search, spec.required))
+
+
+def lacks_id(spec: ToolSpec, context: GuardContext) -> bool:
+    """Whether a call would need an id, when none has come up yet."""
+    if not id_parameters(spec):
+        return False
+    calls = [*context.ledger.earlier_calls, *context.ledger.calls]
+    texts = [written_by_user(context.messages), *(c.result.text for c in calls if c.succeeded)]
+    return not any(
+        _ID_FIELD.search(text) or any(map(_ID_SHAPED.fullmatch, identifiers(text)))
+        for text in texts
     )
+
+
+def takes_a_number(spec: ToolSpec) -> bool:
+    """Which the user may give relative to a current one."""
+    kinds = [field.get("type") for field in spec.fields.values() if isinstance(field, dict)]
+    return "number" in kinds or "integer" in kinds
+
+
+def computes(spec: ToolSpec) -> bool:
+    fields = (spec.fields.get(name) for name in spec.required)
+    kinds = {str(field.get("type")) for field in fields if isinstance(field, dict)}
+    is_numeric = len(spec.required) > 1 and kinds <= {"number", "integer"}
+    return is_numeric or "expression" in spec.fields or spec.name == calculator.name
+
+
+def has_run(tool: str, context: GuardContext) -> bool:
+    return any(call.tool == tool and call.succeeded for call in context.ledger.calls)
+
+
+def is_stale(tool: str, args: dict[str, Any], context: GuardContext) -> bool:
+    """Whether this very look-up has been made since the last change."""
+    for call in reversed(context.ledger.calls):
+        if call.tool in context.actions and call.succeeded:
+            return False
+        if (call.tool, call.args) == (tool, args):
+            return True
+    return False
+
+
+def invented(args: dict[str, Any], context: GuardContext) -> list[str]:
+    """The arguments with an id or address that nobody gave. A number may have been worked out."""
+    sources = Sources(context)
+
+    def is_made_up(name: str, value: str) -> bool:
+        source = sources.of(value)
+        if ID_NAME.search(name):
+            return source == MODEL or (source == USER and " " in value)
+        return source == MODEL and is_identifier(value) and not _COMPUTED.fullmatch(value)
+
+    return [
+        name
+        for name, given in args.items()
+        if any(is_made_up(name, v) for v in plain_values(given))
+    ]

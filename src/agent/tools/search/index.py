@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from agent.tools.search.hits import MAX_HITS, PASSAGE_CHARS, Hit
+from agent.tools.search.terms import terms
 from agent.tools.splitting import split
-from agent.words import terms
 
 # A passage far below the best one shares only common words with the query, and misleads.
 _SHARE_OF_BEST = 0.5
