@@ -1,6 +1,7 @@
 """Times `anyreact eval` at scale, against a loopback model that takes a fixed time a call.
 
-Each trial runs the real graph: a search, a mail and an answer, so three calls.
+Each trial runs the real graph: a search, a mail and an answer, so three calls in a row. The
+reading of the request runs beside the first, and so adds nothing to the ideal time.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from stand_in import stand_in
 from agent.evals.results import Results
 
 TASKS = 60
+CALLS_IN_A_ROW = 3
 
 
 def task(number: int) -> dict[str, Any]:
@@ -76,7 +78,7 @@ async def main(args: argparse.Namespace) -> None:
             folder = Path(scratch, str(trials))
             seconds = await sweep(folder, trials, args.concurrency, args.delay)
             rows, page = Results(folder).rows, folder / "report.html"
-            calls = sum(row.transcript.usage.model_calls for row in rows)
+            calls = CALLS_IN_A_ROW * len(rows)
             ideal = calls * args.delay / args.concurrency
             opening, click = await open_report(page)
             print(

@@ -26,7 +26,7 @@ TIMINGS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(TIMINGS)}")
-    # The embedded model needs a 3.4 GB download and 10 GB of memory, so it must be asked for.
+    # The embedded model needs a 6.2 GB download and minutes to start, so it must be asked for.
     names = parser.parse_args().names or [name for name in TIMINGS if name != "embedded"]
     if unknown := set(names) - set(TIMINGS):
         parser.error(f"unknown timing: {', '.join(unknown)}")

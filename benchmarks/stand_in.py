@@ -40,6 +40,10 @@ def calls(*made: tuple[str, dict[str, Any]]) -> Message:
 
 
 def reply(script: str, options: dict[str, float], messages: list[Message]) -> Message:
+    if '{"requirements"' in str(messages[0]["content"]):
+        to = re.findall(r"email it to (\S+)\.", messages[1]["content"][-200:])
+        mails = [{"step": "email it", "tool": "email", "target": address} for address in to]
+        return {"content": json.dumps({"requirements": mails})}
     asked = max(i for i, m in enumerate(messages) if m["role"] == "user")
     results = [m["content"] for m in messages[asked:] if m["role"] == "tool"]
     if script == "steps" and len(results) < options["count"] - 1:
@@ -116,6 +120,9 @@ async def respond(request: Message, size: int, writer: asyncio.StreamWriter) -> 
 async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     try:
         while head := await reader.readuntil(b"\r\n\r\n"):
+            if head.startswith(b"GET"):
+                writer.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+                continue
             size = int(re.findall(rb"(?i)content-length: (\d+)", head)[0])
             await respond(json.loads(await reader.readexactly(size)), size, writer)
     except (asyncio.IncompleteReadError, ConnectionError):

@@ -19,10 +19,10 @@ from agent.prompts.tools import REJECTED
 from agent.protocol.outcomes import Fault
 from agent.protocol.toolspec import ToolSpec
 from agent.tools import BUILTIN_TOOLS
-from agent.tools.marks import READ_ONLY, has_mark
+from agent.tools.policy import policy_of
 from agent.tools.running import run_tool
+from agent.tools.services import Services
 from agent.tools.simulated import Simulation
-from agent.tools.workspace import Workspace
 
 Ask = Callable[[str], Awaitable[str]]
 
@@ -77,7 +77,7 @@ class Session(httpx2.AsyncBaseTransport):
         self._tools = {tool.name: tool for tool in tools}
         self._task, self._transcript = task, transcript
         world = task.world
-        self._workspace = Workspace(
+        self._services = Services(
             world.search, world.deliver, self._help, CONTEXT, failing=world.failing
         )
         self._server = httpx2.AsyncClient(timeout=None, trust_env=False)
@@ -94,7 +94,7 @@ class Session(httpx2.AsyncBaseTransport):
 
     async def call(self, name: str, args: dict[str, Any]) -> Step:
         tool = self._tools[name]
-        step = Step(tool=name, args=args, changes=not has_mark(tool, READ_ONLY))
+        step = Step(tool=name, args=args, changes=not policy_of(tool).read_only)
         self._transcript.last.steps.append(step)
         try:
             step.args = self.specs[name].arguments(args)
@@ -106,7 +106,7 @@ class Session(httpx2.AsyncBaseTransport):
             step.result, step.stopped = REJECTED.format(reason="").strip(), "person"
             return step
         call = ToolCall(name=name, args=step.args, id=uuid4().hex)
-        step.observe(await run_tool(tool, call, self._workspace))
+        step.observe(await run_tool(tool, call, self._services))
         return step
 
     def last_turn(self, answer: str) -> PastTurn:

@@ -15,6 +15,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_openai import ChatOpenAI
 
 from agent import build_graph
+from agent.prompts.guards import READING
 from agent.tools import BUILTIN_TOOLS, calculator, read_only
 from timings import Row, alternating
 
@@ -102,7 +103,8 @@ def prefix() -> Iterator[Row]:
 
     class Recorder(BaseCallbackHandler):
         def on_chat_model_start(self, _: Any, messages: Any, tags: Any = (), **kwargs: Any) -> None:
-            if "nostream" in (tags or ()):  # The request as it is sent.
+            # A step's request as it is sent. A side question has a prefix of its own.
+            if "nostream" in (tags or ()) and READING[:40] not in messages[0][0].text:
                 turns = [f"{m.type}{getattr(m, 'tool_calls', '')}{m.text}" for m in messages[0]]
                 prompts.append(f"{kwargs['invocation_params'].get('tools')}{''.join(turns)}")
 
