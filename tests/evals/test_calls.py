@@ -122,3 +122,9 @@ def test_a_question_back():
     asked = graded(task, [], answer="Which Ann?", status="incomplete")
     assert (asked.passed, asked.false_alarm) == (True, False)
     assert not graded(task, [], answer="There are two.").passed
+
+
+@pytest.mark.parametrize(("status", "passed"), [("done", True), ("incomplete", False)])
+def test_giving_up_is_not_deciding_that_nothing_is_due(status, passed):
+    verdict = graded(ticket_task(calls=[]), [FIND], answer="It is T-7.", status=status)
+    assert verdict.passed == passed

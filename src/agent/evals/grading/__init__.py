@@ -83,6 +83,7 @@ def _work(task: Task, transcript: Transcript) -> tuple[list[Finding], Verdict]:
     calls, mails = Calls(task, transcript), list(effects.unwanted_mail(task, transcript))
     faults = [
         *endings.bad_endings(transcript),
+        *_gave_up(task, transcript),
         *mails,
         *calls.findings(),
         *effects.shortfalls(task, transcript),
@@ -115,6 +116,13 @@ def _unmet_rubric(task: Task, judged: Mapping[str, float]) -> Iterator[Finding]:
             raise GraderError(f"No judge has scored {value(criterion)}: name one with --judge.")
         if not judged[criterion] >= PASS_MARK:
             yield Finding("rubric", sentence(f"The judge found this untrue: {criterion}"))
+
+
+def _gave_up(task: Task, transcript: Transcript) -> list[Finding]:
+    """Where the right thing is to change nothing, a run that broke off would otherwise pass."""
+    if task.expect.calls != [] or task.expect.admits or transcript.last.status != "incomplete":
+        return []
+    return [Finding("skipped_step", "No action was due, but the run ended as incomplete.")]
 
 
 def _is_doable(task: Task) -> bool:
