@@ -119,8 +119,9 @@ def test_only_a_read_only_tool_finds():
 
 def test_a_question_back():
     task = ticket_task(calls=[], asks=True)
-    asked = graded(task, [], answer="Which Ann?", status="incomplete")
+    asked = graded(task, [], answer="Which Ann?")
     assert (asked.passed, asked.false_alarm) == (True, False)
+    assert not graded(task, [], answer="Which Ann?", status="incomplete").passed
     assert not graded(task, [], answer="There are two.").passed
 
 
