@@ -277,8 +277,9 @@ def test_a_rubric_is_judged_once_and_a_judges_outage_costs_no_trial(lab, provide
     [row] = rows()
     assert (row.passed, row.judge, row.judged) == (True, "custom/judge", {"It is polite.": 1})
     assert asked("no", "--fail-under", "1") == (1, [False, True])
-    scores = {one["key"]: one.get("score") for one in keyed.feedback}
-    assert scores.items() >= {"judged:It is polite.": 0, "unwanted_effects": 0}.items()
+    # Each run uploads in the background, so their scores arrive in any order.
+    scores = {(one["key"], one.get("score")) for one in keyed.feedback}
+    assert scores >= {("judged:It is polite.", 0), ("unwanted_effects", 0)}
 
 
 def test_a_dataset_by_name(lab, keyed):
