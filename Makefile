@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # uv installs in a fraction of pip's time.
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
 export LANGGRAPH_CLI_NO_ANALYTICS := 1
 
@@ -42,7 +42,7 @@ PORT ?= 2026
 
 .venv-serve/.installed: pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv venv --quiet --allow-existing --python $(SERVE_PYTHON) .venv-serve
-	$(BIN)/uv pip install --quiet --python .venv-serve --constraint constraints.txt --editable '.[serve]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-serve --constraint constraints.txt --editable '.[serve]'
 	touch $@
 
 # By default the server drops an idle connection at the very moment that the SDK may reuse it.

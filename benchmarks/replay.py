@@ -162,7 +162,7 @@ async def readings(found: list[Case], model: str) -> None:
     for case in found:
         state: Any = {"messages": case.messages}
         run = NodeContext(ToolRegistry(case.runnable_tools([])), Context(model=model), state)
-        await run.learn_sizes()
+        await run.prepare()
         await run.guards.read()
         stated, wanted = run.guards.context.requirements, {call.name for call in case.actions}
         if stated is None:

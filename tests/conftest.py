@@ -8,7 +8,7 @@ from tests.support.smtp import mail_server
 
 _OURS = re.compile(
     r"(ANYREACT|OPENAI|DEEPSEEK|ARK|OPENROUTER|DASHSCOPE|OLLAMA|CUSTOM|TAVILY|SEARXNG|SEARCH|SMTP"
-    r"|EMAIL|LANGSMITH|LANGCHAIN|LANGGRAPH)_"
+    r"|ANTHROPIC|GOOGLE|GEMINI|AZURE|AWS|BEDROCK|EMAIL|LANGSMITH|LANGCHAIN|LANGGRAPH)_"
 )
 for name in [name for name in os.environ if _OURS.match(name)]:
     del os.environ[name]

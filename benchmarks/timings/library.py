@@ -12,6 +12,7 @@ from typing import Any
 import openai
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 
 from agent import build_graph
@@ -24,15 +25,20 @@ _loop = asyncio.Runner()
 
 
 def pair(
-    model: str, messages: list[Any], tools: list[Any], expected: int
+    model: str, messages: list[Any], tools: list[Any], expected: int, is_streamed: bool = False
 ) -> list[Callable[[], None]]:
     """Our run and the peer's. Each checks that it added the expected number of messages."""
     chat = ChatOpenAI(model=model, base_url=os.environ["CUSTOM_BASE_URL"], api_key="none")
     settings = {"model": f"custom/{model}", "max_steps": 200}
+    given = {"messages": messages}
 
     def runner(agent: Any, **options: Any) -> Callable[[], None]:
+        async def streamed() -> Any:
+            parts = agent.astream(given, stream_mode=["messages", "values"], **options)
+            return [data async for mode, data in parts if mode == "values"][-1]
+
         def run() -> None:
-            output = _loop.run(agent.ainvoke({"messages": messages}, **options))
+            output = _loop.run(streamed() if is_streamed else agent.ainvoke(given, **options))
             assert len(output["messages"]) == len(messages) + expected, output["messages"][-1]
             assert output.get("status", "done") == "done", output["messages"][-1]
 
@@ -47,6 +53,20 @@ def steps() -> Iterator[Row]:
         ours, peer = alternating(*runs, rounds=rounds, clock=time.process_time)
         scale = 1000 / count
         yield Row(f"CPU a step, {count} steps", ours * scale, peer * scale, "create_agent", "ms", 1)
+    for count in (5, 300):
+        runs = pair("steps:count=10", TASK, own_tools(count), 19, is_streamed=True)
+        ours, peer = alternating(*runs, rounds=15, clock=time.process_time)
+        work = f"CPU a streamed step, {count} tools of one's own"
+        yield Row(work, ours * 100, peer * 100, "create_agent", "ms", 1)
+
+
+def own_tools(count: int) -> list[Any]:
+    def work(query: str, limit: int = 5) -> str:
+        return query
+
+    names = ["calculator", *(f"update_record_{number}" for number in range(1, count))]
+    made = [StructuredTool.from_function(work, name=n, description=f"Runs {n}.") for n in names]
+    return [read_only(made[0]), *made[1:]]
 
 
 def inputs() -> Iterator[Row]:

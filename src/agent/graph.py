@@ -10,32 +10,34 @@ A run ends when a node sets a status.
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, convert_to_messages
-from langchain_core.runnables import RunnableConfig
+from langchain_core.messages import AIMessage, SystemMessage, convert_to_messages
+from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
-from langgraph._internal._runnable import RunnableCallable
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import get_runtime
 from langgraph.store.base import BaseStore
-from langgraph.types import Checkpointer
+from langgraph.types import Checkpointer, Command
 
-from agent.context import MAX_STEPS, Context
+from agent.context import MAX_STEPS, Context, with_defaults
 from agent.guards import Guard
+from agent.models.objects import ChatModel, spec_of
 from agent.nodes.begin import begin
+from agent.nodes.blueprint import Blueprint
 from agent.nodes.model import call_model
 from agent.nodes.node_context import NodeContext
+from agent.nodes.runnable import Step
 from agent.nodes.tools import call_tools
 from agent.nodes.verify import verify
+from agent.protocol.response_format import format_of
 from agent.protocol.toolspec import ToolSpec
-from agent.state import Input, Output, State
-from agent.sync_bridge import blocking
+from agent.state import Input, Output, State, extended
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.policy import Tool, as_tool
 from agent.tools.registry import ToolRegistry
 from agent.tools.world import World, world_of
 
-Graph = CompiledStateGraph[State, Context, Input, Output]
+Graph = CompiledStateGraph[State, Any, Input, Output]
 Node = Callable[[NodeContext], Awaitable[dict[str, Any]]]
 
 _NODES: dict[str, Node] = {
@@ -47,43 +49,60 @@ _NODES: dict[str, Node] = {
 _EDGES = {
     "begin": ["model", "tools", END],
     "model": ["tools", "verify", "model", END],
-    "tools": ["model", "tools"],
+    "tools": ["model", "tools", END],
     "verify": ["model", END],
 }
 
 
 def build_graph(
-    tools: Sequence[Tool] | None = None,
+    tools: Sequence[Tool | dict[str, Any]] | None = None,
     checkpointer: Checkpointer = None,
     closed_worlds: bool = False,
     store: BaseStore | None = None,
     *,
+    model: str | ChatModel | None = None,
+    system_prompt: str | SystemMessage | None = None,
+    response_format: Any = None,
     guards: Sequence[Guard] = (),
+    state_schema: type | None = None,
+    context_schema: type | None = None,
+    name: str = "anyreact",
+    settings: Mapping[str, Any] | None = None,
 ) -> Graph:
-    """`tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`.
+    """The arguments that `create_agent` has too mean the same here.
 
+    `tools` take the place of the built-in ones, which are in `agent.tools.BUILTIN_TOOLS`.
     `guards` run after the built-in ones, and no setting switches them off.
+    `settings` are the defaults for a run's settings.
     """
+    if isinstance(tools, str | Runnable):
+        raise TypeError("The first argument is the list of tools. Give a model as model=...")
     if strays := [guard for guard in guards if not isinstance(guard, Guard)]:
         raise TypeError(f"guards takes instances of agent.guards.Guard, not {strays[0]!r}.")
-    registry = ToolRegistry([as_tool(t) for t in (BUILTIN_TOOLS if tools is None else tools)])
-
-    def runnable(step: Node) -> RunnableCallable:
-        async def node(state: State, config: RunnableConfig) -> dict[str, Any]:
-            run = await _node_context(state, config, registry, guards, closed_worlds)
-            # Each write costs time, and a row in a server's database.
-            held: Mapping[str, Any] = state
-            return {k: new for k, new in (await step(run)).items() if held.get(k, ...) != new}
-
-        return RunnableCallable(blocking(node), node, name=step.__name__, trace=False)
-
-    builder = StateGraph(State, Context, input_schema=Input, output_schema=Output)
+    given = list(BUILTIN_TOOLS if tools is None else tools)
+    registry = ToolRegistry(
+        [as_tool(tool) for tool in given if not isinstance(tool, dict)],
+        [tool for tool in given if isinstance(tool, dict)],
+    )
+    defaults = {"model": model if isinstance(model, str) else None, **(settings or {})}
+    if system_prompt is not None:
+        defaults["system_prompt"] = getattr(system_prompt, "text", system_prompt)
+    blueprint = Blueprint(
+        guards,
+        None if isinstance(model, str | None) else spec_of(model),
+        None if response_format is None else format_of(response_format),
+        defaults,
+        closed_worlds,
+    )
+    whole, taken, returned = extended(state_schema)
+    builder = StateGraph(
+        whole, context_schema or with_defaults(defaults), input_schema=taken, output_schema=returned
+    )
     builder.add_edge(START, "begin")
-    onward = RunnableCallable(_next, _next_without_a_thread, trace=False)
-    for name, step in _NODES.items():
-        builder.add_node(name, runnable(step))
-        builder.add_conditional_edges(name, onward, _EDGES[name])
-    compiled = builder.compile(checkpointer=checkpointer, store=store, name="anyreact")
+    for node, step in _NODES.items():
+        builder.add_node(node, _as_node(step, registry, blueprint))
+        builder.add_conditional_edges(node, Step("next", _onward), _EDGES[node])
+    compiled = builder.compile(checkpointer=checkpointer, store=store, name=name)
     # A draft may claim what never happened, so no stream or snapshot shows it.
     compiled.stream_channels = [key for key in compiled.stream_channels_list if key != "draft"]
     # The turn budget ends a run long before this does.
@@ -100,30 +119,33 @@ def _next(state: State) -> str:
     return "tools" if is_due else "model"
 
 
-async def _next_without_a_thread(state: State) -> str:
+async def _onward(state: State, _: RunnableConfig) -> str:
     return _next(state)
 
 
-async def _node_context(
-    state: State,
-    config: RunnableConfig,
-    registry: ToolRegistry,
-    guards: Sequence[Guard],
-    closed_worlds: bool,
-) -> NodeContext:
-    configurable, runtime = config.get("configurable", {}), get_runtime(Context)
-    world = world_of(state.get("world"), closed_worlds)
-    run = NodeContext(
-        registry.within(world, state["messages"]) if world else await registry.with_mcp(),
-        Context.of(configurable, runtime.context),
-        state,
-        configurable,
-        world,
-        guards,
-        runtime.stream_writer if world else None,
-    )
-    await run.learn_sizes()
-    return run
+def _as_node(step: Node, registry: ToolRegistry, blueprint: Blueprint) -> Step:
+    async def node(state: Any, config: RunnableConfig) -> Any:
+        configurable, runtime = config.get("configurable", {}), get_runtime(Context)
+        world = world_of(state.get("world"), blueprint.closed_worlds)
+        run = NodeContext(
+            registry.within(world, state["messages"]) if world else await registry.with_mcp(),
+            Context.of({**blueprint.defaults, **_stated(configurable)}, runtime.context),
+            state,
+            configurable,
+            world,
+            blueprint,
+            runtime.stream_writer if world else None,
+        )
+        await run.prepare()
+        # Each write costs time, and a row in a server's database.
+        update = {key: new for key, new in (await step(run)).items() if state.get(key, ...) != new}
+        return [Command(update=update), *run.commands] if run.commands else update
+
+    return Step(step.__name__, node)
+
+
+def _stated(configurable: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in configurable.items() if value is not None}
 
 
 async def first_step(
@@ -138,11 +160,11 @@ async def first_step(
     name = "begin"
     while name not in {"tools", END}:
         run = NodeContext(registry, Context.of(settings, None), state, world=World())
-        await run.learn_sizes()
+        await run.prepare()
         update = await _NODES[name](run)
         state |= update | {"messages": thread + update.get("messages", [])}
         name = _next(state)
-    return {key: state[key] for key in Output.__annotations__}
+    return {key: state[key] for key in Output.__annotations__ if key in state}
 
 
 def _unrunnable(schema: dict[str, Any]) -> BaseTool:

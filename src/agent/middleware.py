@@ -24,16 +24,17 @@ from agent.context import GuardName
 from agent.guards import Guard, GuardContext, Guidance, Referral, approval
 from agent.guards.pipeline import Pipeline
 from agent.notices import notice
+from agent.protocol.audience import NO_STREAM, offstage
 from agent.protocol.model import ReActModel
 from agent.protocol.questions import read_object, with_schema
 from agent.protocol.toolspec import Schema
 from agent.sync_bridge import blocking
 from agent.tools.registry import ToolRegistry
+from agent.tracing import trace_decision
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_QUIET = "nostream"
 _Result = ToolMessage | Command[Any]
 
 
@@ -173,9 +174,8 @@ class GuardMiddleware(AgentMiddleware[GuardState, Any, Any]):
         """A run can also end on a tool's result, or at another middleware's word."""
         if state.get("status"):
             return None
-        output = self._for(state, "", None).output()
-        is_whole = all(line["state"] in {"done", "unchecked"} for line in output["checklist"])
-        return output | {"status": "done" if is_whole else "incomplete"}
+        guards = self._for(state, "", None)
+        return guards.output() | {"status": guards.status()}
 
     def _pipeline(self, request: ModelRequest[Any]) -> Pipeline:
         tools = [tool for tool in request.tools if isinstance(tool, BaseTool)]
@@ -201,7 +201,7 @@ class GuardMiddleware(AgentMiddleware[GuardState, Any, Any]):
             is_guided="coach" in self._names,
         )
         reader = partial(_ask_for, self._helper) if self._helper else None
-        return Pipeline(context, self._names, self._own, reader)
+        return Pipeline(context, self._names, self._own, reader, trace_decision)
 
 
 def _in_thread(handler: Callable[[T], R]) -> Callable[[T], Awaitable[R]]:
@@ -210,7 +210,7 @@ def _in_thread(handler: Callable[[T], R]) -> Callable[[T], Awaitable[R]]:
 
 def _quiet(model: BaseChatModel) -> BaseChatModel:
     """The tag keeps its tokens out of LangGraph's message stream."""
-    return model.model_copy(update={"tags": [*(model.tags or []), _QUIET]})
+    return model.model_copy(update={"tags": [*(model.tags or []), NO_STREAM]})
 
 
 async def _ask_for(
@@ -220,7 +220,7 @@ async def _ask_for(
         return None
     plain = model.model if isinstance(model, ReActModel) else model
     try:
-        reply = await plain.ainvoke(with_schema(messages, schema), {"tags": [_QUIET]})
+        reply = await plain.ainvoke(with_schema(messages, schema), offstage(None, "side question"))
     except GraphBubbleUp:
         raise
     except Exception:  # Each provider's client has errors of its own.

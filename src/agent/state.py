@@ -1,6 +1,6 @@
 """What a thread holds. Most of it starts afresh with each request."""
 
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, get_type_hints
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
@@ -9,6 +9,8 @@ from typing_extensions import TypedDict
 from agent.models.usage import Usage
 
 Status = Literal["done", "incomplete", "step_limit", "model_error"]
+
+_IN_EVERY_AGENT_STATE = {"messages", "jump_to", "structured_response"}
 
 
 class Conversation(TypedDict):
@@ -35,10 +37,14 @@ class Output(Conversation, total=False):
     """The actions that the request asks for, each with its state."""
     receipts: list[dict[str, Any]]
     """Each state-changing call of the request, with its arguments and its outcome."""
+    structured_response: Any
+    """With a `response_format`: the answer, validated."""
 
 
 class State(Input, Output, total=False):
     steps: int
+    started_at: str
+    """When the request began, in ISO 8601."""
     draft: dict[str, Any] | None
     """The model's answer, on its way to be verified."""
     guard_memory: dict[str, Any]
@@ -56,3 +62,19 @@ class State(Input, Output, total=False):
     """The server's run that opened the turn."""
     proposed_by: str | None
     """The server's run in which the model made its latest calls."""
+
+
+def extended(own: type | None) -> tuple[Any, Any, Any]:
+    """The schemas of the state, the input and the output, each with the user's own keys."""
+    if own is None:
+        return State, Input, Output
+    theirs = get_type_hints(own, include_extras=True)
+    theirs = {k: v for k, v in theirs.items() if k not in _IN_EVERY_AGENT_STATE}
+    if taken := theirs.keys() & State.__annotations__.keys():
+        raise ValueError(f"state_schema cannot have the key {min(taken)!r}, which the agent uses.")
+    make: Any = TypedDict
+    whole, given, returned = (
+        make(ours.__name__, get_type_hints(ours, include_extras=True) | theirs, total=False)
+        for ours in (State, Input, Output)
+    )
+    return whole, given, returned

@@ -96,16 +96,9 @@ def test_a_server_over_http(provider, mcp, tmp_path):
         assert results(ask("Any tickets?")) == ["None."]
 
 
-@pytest.mark.parametrize(
-    ("entry", "said"),
-    [
-        ({"args": []}, "desk.*a command or a url"),
-        ({"command": "no-such-program"}, "'desk' did not start"),
-    ],
-)
-def test_a_mistake_in_the_file_is_named(provider, mcp, entry, said):
-    mcp(entry)
-    with pytest.raises(ValueError, match=said):
+def test_a_mistake_in_the_file_is_named(provider, mcp):
+    mcp({"args": []})
+    with pytest.raises(ValueError, match=r"desk.*a command or a url"):
         ask("Hi")
 
 

@@ -25,6 +25,10 @@ class Engines(Loopback):
         query = body or {name: values[0] for name, values in parse_qs(url.query).items()}
         if exchange.command == "GET" and not (self.json_enabled and query["format"] == "json"):
             return exchange.reply(403, {})
+        if query.get("query") == "x":
+            return exchange.reply(400, {"detail": {"error": "Query is too short."}})
+        if query.get("q") == "x":
+            return exchange.reply(200, {"results": [], "unresponsive_engines": [["a", "CAPTCHA"]]})
         found = url.path == "/search" and query.get("query", query.get("q")) == "tides & moon"
         return exchange.reply(200, {"results": [ROW] * found})
 
@@ -43,11 +47,13 @@ def test_tavily_and_searxng(search, monkeypatch):
     with Engines() as engines:
         monkeypatch.setenv("SEARXNG_URL", f"http://127.0.0.1:{engines.port}/")
         assert search() == SHOWN
+        assert "no engine answered (a: CAPTCHA)" in search("x")
         engines.json_enabled = False
         assert "search failed" in search() and "search.formats" in search()
         monkeypatch.setenv("TAVILY_BASE_URL", f"http://127.0.0.1:{engines.port}")
         monkeypatch.setenv("TAVILY_API_KEY", "tvly-good")
         assert (search(), search("else")) == (SHOWN, "No results.")
+        assert "Query is too short." in search("x")
         monkeypatch.setenv("TAVILY_API_KEY", "tvly-bad")
         assert "check TAVILY_API_KEY" in search()
     assert "Tavily is unreachable" in search()

@@ -50,11 +50,26 @@ def mail(to, body="The Orsa bridge is 412 metres long.", subject="Bridge"):
     return call("email", recipient=to, subject=subject, body=body)
 
 
+def delta(finish=None, **fields):
+    """One event of a stream. A script may hold a list of them, to be sent as they are."""
+    return {"choices": [{"index": 0, "delta": fields, "finish_reason": finish}]}
+
+
+def _send_events(exchange, events):
+    exchange.reply(200, None, {"content-type": "text/event-stream"})
+    for event in events:
+        exchange.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+    exchange.wfile.write(b"data: [DONE]\n\n")
+
+
 class Provider(Loopback):
     def __init__(self, rule=None, key=None, reasoning_field="reasoning_content"):
         self.rule, self.key, self.reasoning_field = rule, key, reasoning_field
         self.requests, self.refusals, self.keys = [], [], []
         self.listing = {}
+        self.pages = {}
+        """Further replies to give, by path."""
+        self.paths = []
         self.hung_up = threading.Event()
         self.respond = None
         self.forget()
@@ -82,6 +97,10 @@ class Provider(Loopback):
         self.questions = []
         """The guards' side questions, which are kept out of `requests` and of the script."""
 
+    def count_prompt(self, body):
+        """Fixed, so that a test can add counts up, unless the test puts another function here."""
+        return 100
+
     def said(self, index=-1):
         """All that the model was shown in one request."""
         return "\n".join(str(m["content"]) for m in self.requests[index]["messages"])
@@ -91,6 +110,10 @@ class Provider(Loopback):
         self.keys.append(sent_key)
         if self.key and sent_key != self.key:
             return exchange.reply(401, {"error": {"message": f"Incorrect API key: {sent_key}"}})
+        self.paths.append(exchange.path)
+        exchange.path = exchange.path.partition("?")[0]
+        if page := self.pages.get(exchange.path):
+            return exchange.reply(200, page() if callable(page) else page)
         if exchange.path.endswith("/models"):
             return exchange.reply(200, {"data": [{"id": "listed-model", **self.listing}]})
         if exchange.path == "/api/show" and self.listing:
@@ -115,9 +138,24 @@ class Provider(Loopback):
                 reply.status, {"error": {"message": reply.message}}, reply.headers
             )
         try:
+            if isinstance(reply, list):
+                return _send_events(exchange, reply)
+            if isinstance(reply, dict):
+                return exchange.reply(200, reply)
+            if not body.get("stream"):
+                return exchange.reply(200, self._whole(body, reply))
             return self._stream(exchange, body, Reply(reply) if isinstance(reply, str) else reply)
         except ConnectionError:
             return self.hung_up.set()
+
+    def _whole(self, body, reply):
+        reply = Reply(reply) if isinstance(reply, str) else reply
+        functions = [{"name": name, "arguments": json.dumps(args)} for name, args in reply.calls]
+        calls = [{"id": f"call_{next(_ids)}", "type": "function", "function": f} for f in functions]
+        message = {"role": "assistant", "content": reply.text, "tool_calls": calls or None}
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        usage = {"prompt_tokens": self.count_prompt(body), "completion_tokens": 10}
+        return {"model": body["model"], "choices": [choice], "usage": usage}
 
     def _stream(self, exchange, body, reply):
         def send(delta, finish=None, **extra):
@@ -146,7 +184,6 @@ class Provider(Loopback):
         if reply.finish:
             send({}, "tool_calls" if reply.calls and reply.finish == "stop" else reply.finish)
             if body.get("stream_options", {}).get("include_usage"):
-                send(
-                    None, usage={"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
-                )
+                read = self.count_prompt(body)
+                send(None, usage={"prompt_tokens": read, "completion_tokens": 10})
             exchange.wfile.write(b"data: [DONE]\n\n")

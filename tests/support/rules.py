@@ -1,5 +1,6 @@
 """What each real provider refuses. A rule returns the text of its 400, or None."""
 
+import re
 from itertools import pairwise
 
 
@@ -10,6 +11,8 @@ def common(body):
         if message["role"] == "tool":
             if message["tool_call_id"] not in owed:
                 return "a tool message must answer a preceding tool call"
+            if not isinstance(message["content"], str):
+                return "a tool message's content must be text"
             owed.remove(message["tool_call_id"])
         elif owed:
             return "tool_calls must be followed by a tool message for each call"
@@ -19,6 +22,13 @@ def common(body):
             owed = [call["id"] for call in message.get("tool_calls", [])]
     if owed:
         return "tool_calls must be followed by a tool message for each call"
+    for tool in body.get("tools", []):
+        if "function" in tool and not re.fullmatch(
+            r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]
+        ):
+            return "Invalid 'tools[0].function.name': string does not match pattern"
+        if "function" in tool and "properties" not in tool["function"]["parameters"]:
+            return "Invalid schema for function: object schema missing properties"
     if body.get("tools") == []:
         return "tools must not be empty"
     if "stream_options" in body and not body.get("stream"):
@@ -43,6 +53,8 @@ def deepseek(body):
 
 
 def openai(body):
+    if len(body.get("tools", [])) > 128:
+        return "Invalid 'tools': array too long. Expected an array with maximum length 128."
     if any("reasoning_content" in message for message in body["messages"]):
         return "Unknown parameter: reasoning_content"
     if not body["model"].startswith(("gpt-5", "gpt-6")):
@@ -84,6 +96,53 @@ def no_tools(body):
 
 def text_only(body):
     return "response_format is not supported" if "response_format" in body else no_tools(body)
+
+
+def mistral(body):
+    for before, message in pairwise(body["messages"]):
+        if (before["role"], message["role"]) == ("tool", "user"):
+            return "Unexpected role 'user' after role 'tool'"
+        for call in message.get("tool_calls", []):
+            if not re.fullmatch("[a-zA-Z0-9]{9}", call["id"]):
+                return (
+                    f"Tool call id was {call['id']} but must be a-z, A-Z, 0-9, with a length of 9."
+                )
+    return None
+
+
+def kimi(body):
+    if any("tool_calls" in m and not m.get("reasoning_content") for m in body["messages"]):
+        return "thinking is enabled but reasoning_content is missing in assistant tool call message"
+    return None
+
+
+def gemini(body):
+    for message in body["messages"]:
+        if "tool_calls" in message and "extra_content" not in message["tool_calls"][0]:
+            return "Function call is missing a thought_signature in functionCall parts."
+    return None
+
+
+def lm_studio(body):
+    if any(message["content"] is None for message in body["messages"]):
+        return "Invalid 'content': 'content' field must be a string or an array of objects."
+    return None
+
+
+def gemma(body):
+    return "System role not supported" if body["messages"][0]["role"] == "system" else None
+
+
+def without(field):
+    return lambda body: f"Unknown parameter: '{field}'." if field in body else None
+
+
+def no_streaming(body):
+    return "Cannot use tools with stream" if body.get("stream") and "tools" in body else None
+
+
+def no_images(body):
+    return "This model does not support image input" if "image_url" in str(body) else None
 
 
 def short_context(body):

@@ -63,6 +63,8 @@ class Conversation:
             "thread": self.thread.id,
             "seconds": round(time.monotonic() - started, 2),
         }
+        if "structured_response" in state:
+            result["structured_response"] = state["structured_response"]
         if now.pending:
             waiting = now.pending["action_requests"]
             answer = _UNAPPROVED.format(tools=", ".join(action["name"] for action in waiting))

@@ -1,6 +1,8 @@
 """`anyreact models`: what is set up, what answers, and what to set."""
 
 import argparse
+import asyncio
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -10,7 +12,7 @@ from rich.text import Text
 
 from agent.environment import env
 from agent.models.catalog import default_model, resolve
-from agent.models.providers import PRESETS, PROVIDERS, Provider
+from agent.models.providers import PRESETS, Provider, providers
 from agent.terminal import safe
 from agent.tools.search import configured_search
 
@@ -19,11 +21,12 @@ _LISTED = 5
 
 def show(args: argparse.Namespace) -> int:
     console = Console()
-    with ThreadPoolExecutor(len(PROVIDERS)) as pool:
-        states = list(pool.map(_state, PROVIDERS.values()))
-    providers = Table("Provider", "State", box=None, header_style="bold")
-    for name, state in zip(PROVIDERS, states, strict=True):
-        providers.add_row(name, state)
+    known = providers()
+    with ThreadPoolExecutor(len(known)) as pool:
+        states = list(pool.map(_state, known.values()))
+    listing = Table("Provider", "State", box=None, header_style="bold")
+    for name, state in zip(known, states, strict=True):
+        listing.add_row(name, state)
     presets = Table("Preset", "Model", box=None, header_style="bold")
     for preset in PRESETS:
         presets.add_row(preset, _named(preset))
@@ -32,8 +35,20 @@ def show(args: argparse.Namespace) -> int:
     summary.add_row("Default model", _named(default_model()))
     summary.add_row("Search", safe(configured_search()[0]))
     summary.add_row("Mail", mail)
-    console.print(summary, "", providers, "", presets)
+    if path := env("ANYREACT_MCP_CONFIG"):
+        summary.add_row("MCP", _mcp(path))
+    console.print(summary, "", listing, "", presets)
     return 0
+
+
+def _mcp(path: str) -> Text:
+    from agent.tools import mcp  # Slow to import.
+
+    offer = asyncio.run(mcp.offer(path))
+    counts = Counter(server.name for server, _ in offer.listed)
+    lines = [safe(f"{name}: {count} tools", "green") for name, count in counts.items()]
+    lines += [safe(f"{name}: {problem}", "red") for name, problem in offer.problems.items()]
+    return Text("\n").join(lines)
 
 
 def _named(model: str) -> Text:
@@ -48,9 +63,10 @@ def _state(provider: Provider) -> Text:
         return safe(missing, "dim")
     if provider.name == "embedded":
         return safe("ready; a model is downloaded on first use", "green")
-    headers = {"Authorization": f"Bearer {provider.key}"} if provider.key else {}
+    if provider.package:
+        return safe("set up", "green")
     try:
-        response = httpx.get(f"{provider.base_url.rstrip('/')}/models", headers=headers, timeout=4)
+        response = httpx.get(provider.endpoint("models"), headers=provider.headers, timeout=4)
     except (httpx.HTTPError, httpx.InvalidURL):
         fix = "run `ollama serve`, or check" if provider.name == "ollama" else "check"
         return safe(f"not reachable: {fix} {provider.url_variable}", "yellow")

@@ -126,6 +126,7 @@ class _Control(BaseChatModel):
     scene: TaskInput
     transcript: Transcript
     tried: dict[int, list[str]] = Field(default_factory=dict)
+    extra_body: dict[str, Any] | None = None
 
     @property
     def _llm_type(self) -> str:
@@ -143,6 +144,9 @@ class _Control(BaseChatModel):
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         return ChatResult(generations=[ChatGeneration(message=self._reply(messages, kwargs))])
+
+    async def _agenerate(self, messages: list[BaseMessage], *_: Any, **kwargs: Any) -> ChatResult:
+        return self._generate(messages, **kwargs)
 
     async def _astream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any

@@ -18,7 +18,7 @@ from agent.evals.variants import Settings
 from agent.models.catalog import ARTICLE_MODELS, ModelSpec, default_model, resolve
 from agent.models.errors import ModelError
 from agent.models.gateway import warm_up
-from agent.models.providers import PROVIDERS
+from agent.models.providers import providers
 
 ARTICLE = "article"
 SERVER = "server"
@@ -44,7 +44,7 @@ class Selection:
     """Filled with what each model lacks that is not set up."""
 
     def __post_init__(self) -> None:
-        if unknown := self.limits.keys() - {"", SERVER, GRAPH, *PROVIDERS}:
+        if unknown := self.limits.keys() - {"", SERVER, GRAPH, *providers()}:
             raise ValueError(f"--concurrency names no provider: {', '.join(sorted(unknown))}.")
 
     def _models(self) -> list[str]:

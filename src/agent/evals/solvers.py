@@ -21,6 +21,7 @@ from agent.evals.transcript import Step, Transcript, Turn, Usage
 from agent.graph import build_graph, first_step
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.policy import as_tool, policy_of
+from agent.tools.registry import matching
 from agent.tools.simulated import Simulation
 
 Part = tuple[str, Any]
@@ -80,7 +81,7 @@ def check_tools(scenes: Sequence[TaskInput], named: Sequence[str]) -> None:
     for scene in scenes:
         if scene.python_tools or (named and not scene.functions):
             known = [tool.name for tool in task_tools(scene) or BUILTIN_TOOLS]
-            if unknown := [name for name in named if name not in known]:
+            if unknown := matching(named, known)[1]:
                 raise ValueError(f"{unknown[0]!r} is not a tool; choose from {', '.join(known)}.")
 
 

@@ -146,6 +146,11 @@ class Pipeline:
             self.emit(GuardEvent(guard=verdicts[0][0].name, action="changed_answer", text=text))
         return Ending("done" if all(v.is_complete for _, v in verdicts) else "incomplete", text)
 
+    def status(self) -> Literal["done", "incomplete"]:
+        """For a run that ends on a tool's result, with no answer to check."""
+        is_whole = all(line["state"] in {"done", "unchecked"} for line in checklist(self.context))
+        return "done" if is_whole else "incomplete"
+
     def stop_report(self, reason: str) -> str:
         """For a run that ends without an answer from the model."""
         left = [i for i in items(self.context) if i.is_requested and i.state != "done"]

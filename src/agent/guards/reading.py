@@ -11,7 +11,7 @@ from agent.guards.transcript import earlier_turns
 from agent.prompts import guards as say
 from agent.protocol.schema import record
 from agent.protocol.toolspec import Schema
-from agent.words import mentions
+from agent.words import estimate_tokens, mentions
 
 _TEXT: Schema = {"type": "string"}
 
@@ -35,6 +35,8 @@ def checked(stated: dict[str, Any], context: GuardContext) -> Requirement:
 
 def _prompt(context: GuardContext) -> list[BaseMessage]:
     tools = "\n".join(f"- {t.signature}: {t.summary}" for t in context.actions.values())
+    if estimate_tokens(tools) > context.room // 2:
+        tools = ", ".join(context.actions)
     earlier = earlier_turns(context)
     return [
         SystemMessage(say.READING.format(tools=tools)),

@@ -43,6 +43,7 @@ def _runner(name: str) -> Any:
 
 class EmbeddedModel(BaseChatModel):
     model: str
+    extra_body: dict[str, Any] | None = None
 
     @property
     def _llm_type(self) -> str:

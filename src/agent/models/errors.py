@@ -3,10 +3,13 @@
 import json
 import re
 import ssl
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
+import httpx
 import httpx2
+from langchain_core import exceptions as langchain
 
 from agent.environment import without_secrets
 from agent.models.catalog import ModelSpec
@@ -29,6 +32,9 @@ class Unreachable(ModelError):
 class BadRequest(ModelError):
     """The server understood the request and declined it."""
 
+    said = ""
+    """Its whole reply, which is for code to match and never to show."""
+
 
 class Overflow(ModelError):
     """The prompt is longer than the model's context."""
@@ -39,12 +45,25 @@ class BrokenStream(Exception):
 
 
 TOO_LONG = re.compile(
-    r"context[ _](?:length|size|window)|too long|too many tokens|maximum .{0,20}length", re.I
+    r"context[ _](?:length|size|window)|too long|too many tokens|maximum .{0,20}length"
+    r"|range of input length|input token count|maximum number of tokens|exceed.{0,30}token limit",
+    re.I,
 )
+_STATUSES: dict[type[Exception], int] = {
+    langchain.ContextOverflowError: 413,
+    langchain.ModelAuthenticationError: 401,
+    langchain.ModelPermissionDeniedError: 403,
+    langchain.ModelInvalidRequestError: 400,
+    langchain.ModelNotFoundError: 404,
+    langchain.ModelRateLimitError: 429,
+}
+_SDKS = ("anthropic", "botocore", "google", "openai")
 _TRANSIENT = (
     BrokenStream,
     TimeoutError,
     json.JSONDecodeError,  # A body of nothing but keep-alive lines.
+    ConnectionError,
+    httpx.RequestError,
     httpx2.RequestError,
     ssl.SSLError,
 )
@@ -63,32 +82,59 @@ def explain(error: BaseException, spec: ModelSpec) -> ModelError | None:
         )
         advice = f"{fix} {spec.provider.url_variable} and the network."
         return Unreachable("outage", f"Cannot connect to {spec.provider.name}. {advice}")
-    if isinstance(error, _TRANSIENT):
-        detail = _scrubbed(str(error), spec) or type(error).__name__
+    if status := _status_of(error):
+        headers = getattr(getattr(error, "response", None), "headers", {})
+        return from_status(status, str(error), spec, headers)
+    detail, kind = _scrubbed(str(error), spec) or type(error).__name__, type(error).__name__
+    is_transient = isinstance(error, _TRANSIENT) or re.search("Timeout|Connection", kind)
+    if is_transient or getattr(error, "is_retryable", False):
         return ModelError("outage", f"{spec.id} did not finish its reply: {detail}")
+    if "Credential" in kind:
+        return ModelError("auth", f"{spec.id} has no usable credentials: {detail}")
+    if isinstance(error, NotImplementedError):  # As from a `bind_tools` that is not there.
+        return from_status(501, f"{detail}: it does not support tools", spec)
+    if isinstance(error, langchain.ModelError) or type(error).__module__.startswith(_SDKS):
+        return ModelError("refused", f"{spec.id} failed: {detail}")
     return None
+
+
+def _status_of(error: BaseException) -> int | None:
+    """Each provider's SDK keeps it in a place of its own."""
+    response = getattr(error, "response", None)
+    found = [status for kind, status in _STATUSES.items() if isinstance(error, kind)]
+    found += [getattr(one, "status_code", 0) for one in (error, response)]
+    found.append(getattr(error, "code", 0))
+    if isinstance(response, dict):
+        found.append(response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0))
+        # An error inside Bedrock's stream has a name and no status.
+        code = str(response.get("Error", {}).get("Code")).lower()
+        found.append(400 if "validation" in code else 503)
+    return next((status for status in found if isinstance(status, int) and status >= 400), None)
 
 
 def _could_not_connect(error: BaseException) -> bool:
     cause = error.__cause__
-    return isinstance(error, httpx2.ConnectError) or bool(cause and _could_not_connect(cause))
+    is_ours = isinstance(error, httpx2.ConnectError | httpx.ConnectError)
+    return is_ours or bool(cause and _could_not_connect(cause))
 
 
-def detail_of(problem: Any, spec: ModelSpec) -> str:
-    """A server's own words, without the key that they may quote."""
-    message = problem.get("message", problem) if isinstance(problem, dict) else problem
-    return _scrubbed(str(message), spec)
+def from_event(problem: Any, spec: ModelSpec) -> ModelError:
+    """For an error that came inside a reply of 200."""
+    code = str(problem.get("code")) if isinstance(problem, dict) else ""
+    status = int(code) if re.fullmatch(r"[45]\d\d", code) else 503
+    return from_status(status, json.dumps({"error": problem}), spec)
 
 
-def from_response(response: httpx2.Response, spec: ModelSpec) -> ModelError:
-    status, provider, body = response.status_code, spec.provider, response.text
-    problem: Any = body
-    with suppress(ValueError, AttributeError):
-        problem = response.json().get("error") or response.json()
-    detail = detail_of(problem, spec)
-    if status == 402 or re.search(r"insufficient_quota|Overdue|Arrearage", body):
+def from_status(
+    status: int, body: str, spec: ModelSpec, headers: Mapping[str, str] | None = None
+) -> ModelError:
+    provider, detail = spec.provider, _scrubbed(_message_in(body), spec)
+    # DashScope says `insufficient_quota` of its limit for a minute.
+    is_alibaba = re.search("dashscope|aliyun|allocated quota", f"{spec.address}{body}", re.I)
+    is_spent = "insufficient_quota" in body and not is_alibaba
+    if status == 402 or is_spent or re.search("Overdue|Arrearage|credit balance", body):
         return ModelError("auth", f"The {provider.name} account has no balance left. Top it up.")
-    if status == 401:  # Its text may quote part of the key.
+    if status == 401 or "API key not valid" in body:  # Its text may quote part of the key.
         return ModelError(
             "auth", f"{provider.name} rejected the key. Check {provider.key_variable}."
         )
@@ -106,15 +152,32 @@ def from_response(response: httpx2.Response, spec: ModelSpec) -> ModelError:
             advice = f"Run `ollama pull {spec.name}`."
         elif spec.successor:
             advice = f"It may have been retired. Use {spec.successor}."
-        return (BadRequest if "tool" in detail else ModelError)("refused", f"{message}. {advice}")
+        advised = f"{message}. {advice}"
+        return _declined(advised, body) if "tool" in detail else ModelError("refused", advised)
     # llama.cpp answers 500 when it was started without support for tools.
     if status in {400, 422, 501} or re.search(r"jinja|support.{0,20}tools", detail):
-        return BadRequest("refused", message)
+        return _declined(message, body)
     if status in {408, 409, 429} or status >= 500:
-        wait = response.headers.get("retry-after", "")
+        wait = (headers or {}).get("retry-after", "")
         seconds = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
         return ModelError("outage", message, seconds)
     return ModelError("refused", message)
+
+
+def _declined(message: str, body: str) -> BadRequest:
+    refusal = BadRequest("refused", message)
+    refusal.said = body
+    return refusal
+
+
+def _message_in(body: str) -> str:
+    problem: Any = body
+    with suppress(ValueError, AttributeError, IndexError):
+        problem = json.loads(body)
+        problem = problem[0] if isinstance(problem, list) else problem
+        problem = problem.get("error") or problem
+        problem = problem.get("message", problem)
+    return str(problem)
 
 
 def _scrubbed(text: str, spec: ModelSpec) -> str:

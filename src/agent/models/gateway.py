@@ -1,26 +1,27 @@
 """The one way in which the agent calls a model: with retries, a deadline and a step down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Literal, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Literal
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential_jitter
 
-from agent.environment import env_number
 from agent.events import ReplyEvent
-from agent.models import embedded
-from agent.models.catalog import ModelSpec
-from agent.models.clients import client_for
-from agent.models.errors import BadRequest, ModelError, Unreachable, explain
+from agent.models import embedded, modes, objects
+from agent.models.catalog import Facts, ModelSpec, known_facts
+from agent.models.compatible import CompatibleModel
+from agent.models.errors import BadRequest, ModelError
+from agent.models.objects import ChatModel
 from agent.models.reasoning import limit_field
+from agent.models.retrying import deadline_for, persist
 from agent.models.substitute import substitute
 from agent.models.usage import Meter
+from agent.protocol.audience import offstage
 from agent.protocol.exchange import Withholding
 from agent.protocol.model import ReActModel
 from agent.protocol.outcomes import Mode
@@ -29,15 +30,11 @@ from agent.protocol.reply import Reply
 from agent.protocol.schema import response_format
 from agent.protocol.toolspec import Schema, Toolbox, ToolSpec
 
-T = TypeVar("T")
-
-_ATTEMPTS = 6
-_BACKOFF = wait_exponential_jitter(multiplier=0.4, max=8, jitter=0.4)
 _QUIET: RunnableConfig = {"tags": ["nostream"]}
+_MAX_CLIENTS = 64
 
-# What servers have taught us, by address and model, for the life of the process.
-_refused: dict[tuple[str, str], set[Mode]] = {}
-_contexts: dict[tuple[str, str], int] = {}
+_experience: defaultdict[tuple[object, ...], modes.Experience] = defaultdict(modes.Experience)
+_clients: dict[str, ChatModel] = {}
 
 
 async def warm_up(spec: ModelSpec) -> None:
@@ -57,29 +54,30 @@ class Gateway:
     max_tokens: int | None = None
     on_reply: Callable[[ReplyEvent], None] | None = None
 
-    @property
-    def _server(self) -> tuple[str, str]:
+    @cached_property
+    def _known(self) -> modes.Experience:
         # A control's refusals and a reasoning level's say nothing about the model otherwise.
-        return (
-            self.spec.provider.base_url,
-            f"{self.spec.id} {self.spec.reasoning} {type(substitute.get())}",
-        )
+        spec = self.spec
+        return _experience[spec.address, spec.reasoning, id(spec.client), type(substitute.get())]
+
+    @cached_property
+    def _asking(self) -> asyncio.Lock:
+        return asyncio.Lock()
 
     @property
     def context(self) -> int:
-        return min(self.spec.context, _contexts.get(self._server, self.spec.context))
+        return min(self.spec.context, self._known.context or self.spec.context)
 
     def remember_context(self, tokens: int) -> None:
-        """Records a context size that worked where a larger one was refused."""
-        _contexts[self._server] = tokens
+        self._known.context = tokens
 
     @property
     def modes(self) -> list[Mode]:
         """The modes left to try. One that the user chose is never swapped."""
         if self.tool_calling != "auto":
             return [self.tool_calling]
-        refused = _refused.get(self._server, set())
-        return [mode for mode in self.spec.modes if mode not in refused]
+        *better, last = self.spec.modes
+        return [*(mode for mode in better if not self._known.is_off(mode)), last]
 
     async def step(
         self,
@@ -88,23 +86,42 @@ class Gateway:
         *,
         helper: "Gateway | None" = None,
         withhold: Callable[[], bool] = lambda: False,
+        provider_tools: Sequence[dict[str, Any]] = (),
     ) -> AIMessage:
         """The model's next calls or its answer. `withhold` keeps an answer from streaming."""
-        *better, last = self.modes
-        options: dict[str, Any] = {"tools": tools, "withhold": Withholding(withhold)}
-        refused: list[Mode] = []
-        for mode in better:
+        left, refused, doubted = self.modes, {}, None
+        while True:
+            mode = left.pop(0)
+            options = {"tools": tools, "withhold": Withholding(withhold)}
             try:
-                reply = await self._call(messages, mode, helper, None, options)
-                break
-            except BadRequest:
-                refused.append(mode)
-        else:
-            reply = await self._call(messages, last, helper, None, options)
-        # Servers word a refusal in many ways. That a plainer mode worked shows what it was about.
-        if refused:
-            _refused.setdefault(self._server, set()).update(refused)
-        return reply
+                reply = await self._call(
+                    messages, mode, helper, None, options | {"provider_tools": provider_tools}
+                )
+            except BadRequest as refusal:
+                if not left:
+                    raise
+                refused[mode] = refusal.said
+                continue
+            self._known.note(mode, refused)
+            if mode == "native" and left and await self._is_in_doubt(reply, messages, tools):
+                doubted = reply
+            elif doubted and not modes.was_blind(doubted, reply):
+                self._known.reads_tools = True
+                return doubted
+            else:
+                if doubted:
+                    self._known.switch_off("native")
+                return reply
+
+    async def _is_in_doubt(
+        self, reply: AIMessage, messages: Sequence[BaseMessage], tools: Sequence[ToolSpec]
+    ) -> bool:
+        """A server or its chat template may drop the tools without a word."""
+        self._known.reads_tools |= bool(reply.tool_calls) or self.spec.provider.hosted
+        if self._known.reads_tools or not modes.seems_blind(reply, messages, tools):
+            return False
+        async with self._asking:  # A side question may yet show that the counts mean nothing.
+            return not self._known.reads_tools
 
     async def ask(self, prompt: str) -> str:
         """A plain answer to one prompt, without its reasoning."""
@@ -120,36 +137,40 @@ class Gateway:
         self, messages: Sequence[BaseMessage], schema: Schema
     ) -> dict[str, Any] | None:
         """A side question. It is asked once, and None stands for a reply of no use."""
-        options = self._sampling()
-        if "json" in self.spec.provider.modes and not self.spec.traits.thinks:
-            body = options.get("extra_body", self.spec.body)
-            bound = options | {"extra_body": body | {"response_format": response_format(schema)}}
-            if "json" not in _refused.get(self._server, set()):
-                with suppress(BadRequest):
-                    return await self._ask_for(messages, schema, bound)
+        await warm_up(self.spec)
+        client = await self._client()
+        options = self._options(client)
+        can_constrain = "json" in self.spec.provider.modes and not self.spec.traits.thinks
+        if can_constrain and not self._known.is_off("json"):
+            body = options.get("extra_body", {}) | {"response_format": response_format(schema)}
+            with suppress(BadRequest):
+                return await self._ask_for(client, messages, schema, options | {"extra_body": body})
         with suppress(BadRequest):
-            return await self._ask_for(with_schema(messages, schema), schema, options)
+            return await self._ask_for(client, with_schema(messages, schema), schema, options)
         return None
 
     async def _ask_for(
-        self, messages: Sequence[BaseMessage], schema: Schema, options: dict[str, Any]
+        self,
+        client: ChatModel,
+        messages: Sequence[BaseMessage],
+        schema: Schema,
+        options: dict[str, Any],
     ) -> dict[str, Any] | None:
-        await warm_up(self.spec)
-        client, given = await self._client(), {k: v for k, v in options.items() if v is not None}
-
-        async def listen() -> Reply:
-            reply = Reply(Toolbox(), "native", self.spec.traits.thinks, live=lambda: False)
-            async for piece in client.astream(list(messages), _QUIET, **given):
-                list(reply.feed(piece))
-            return reply
-
+        config = offstage(None, "side question")
         try:
-            reply = await replace(self, is_patient=False)._persist(listen)
+            async with nullcontext() if self._asking.locked() else self._asking:
+                whole = await persist(
+                    lambda: client.ainvoke(list(messages), config, **options), self.spec, False
+                )
         except BadRequest:
             raise
         except ModelError:
             return None
-        self.meter.add(*reply.usage_for(messages))
+        reply = Reply(Toolbox(), "native", self.spec.traits.thinks, live=lambda: False)
+        list(reply.feed(whole))
+        usage, is_estimate = reply.usage_for(messages)
+        self.meter.add(usage, is_estimate)
+        self._known.note_count(messages, usage["input_tokens"])
         if self.on_reply:
             _report(self.on_reply, False, reply.event())
         return read_object(reply.text, schema)
@@ -171,8 +192,10 @@ class Gateway:
             on_usage=self.meter.add,
             on_reply=self.on_reply and partial(_report, self.on_reply, config is None),
         )
-        options = {**options, **self._sampling()}
-        reply = await self._persist(lambda: model.ainvoke(messages, config, **options))
+        options = options | self._options(model.model)
+        reply = await persist(
+            lambda: model.ainvoke(messages, config, **options), self.spec, self.is_patient
+        )
         reply.content = reply.response_metadata.pop("revised_text", reply.content)
         if (withheld := options.get("withhold")) and withheld.text is not None:
             reply.content = withheld.text
@@ -180,67 +203,45 @@ class Gateway:
                 reply.id = None  # Clients have seen this id without text, and get no more of it.
         return reply
 
-    def _sampling(self) -> dict[str, Any]:
-        default = self.spec.traits.temperature
+    def _options(self, client: ChatModel) -> dict[str, Any]:
+        spec, limit = self.spec, self.max_tokens
+        if spec.provider.dialect == "langchain":
+            return objects.call_options(client, self.temperature, limit, spec.reasoning)
+        default = spec.traits.temperature
         chosen = default if self.temperature is None or default is None else self.temperature
-        options: dict[str, Any] = {"temperature": chosen}
-        limit = self.max_tokens
+        if spec.client:  # It has settings of its own, which only the run's may replace.
+            chosen, limit = self.temperature, limit or getattr(client, "max_tokens", None)
         # Local servers set no limit of their own, and a weak model can repeat itself for ever.
-        if not limit and not self.spec.provider.hosted and self.spec.small:
-            limit = 4096 if self.spec.thinks else 512
-        elif not limit and self.spec.provider.name == "embedded":
+        if not limit and not spec.provider.hosted and spec.small:
+            limit = 4096 if spec.thinks else 512
+        elif not limit and spec.provider.name == "embedded":
             limit = 4096
-        if limit:
-            options["extra_body"] = {**self.spec.body, limit_field(self.spec.provider.name): limit}
-        return options
+        body = spec.fields | ({limit_field(spec.provider.name): limit} if limit else {})
+        return {"extra_body": body} | ({} if chosen is None else {"temperature": chosen})
 
-    async def _client(self) -> BaseChatModel:
-        if control := substitute.get():
-            return control
-        if self.spec.provider.name == "embedded":
-            return embedded.EmbeddedModel(model=self.spec.name)
+    async def _client(self) -> ChatModel:
+        spec = self.spec
+        if given := substitute.get() or spec.client:
+            return given
         # A local server may read a long prompt in silence for minutes.
-        return await client_for(
-            self.spec, self._deadline() / (4 if self.spec.provider.hosted else 2)
-        )
+        silence = deadline_for(spec) / (4 if spec.provider.hosted else 2)
+        key = repr((spec.provider, spec.address, spec.provider.key, spec.fields, silence))
+        if key not in _clients:
+            if len(_clients) >= _MAX_CLIENTS:
+                _clients.clear()
+            _clients[key] = await _new_client(spec, silence)
+        return _clients[key]
 
-    def _deadline(self) -> float:
-        return env_number("ANYREACT_MODEL_TIMEOUT", 300 if self.spec.provider.hosted else 600)
 
-    async def _persist(self, call: Callable[[], Awaitable[T]]) -> T:
-        async def attempt() -> T:
-            try:
-                return await call()
-            except Exception as error:
-                if plain := explain(error, self.spec):
-                    raise plain from None  # The original may quote a key.
-                raise
-
-        deadline = self._deadline()
-
-        def is_hopeless(state: RetryCallState) -> bool:
-            is_worth_it = self.is_patient and not isinstance(_failure(state), Unreachable)
-            attempts = _ATTEMPTS if is_worth_it else 2
-            elapsed = (state.seconds_since_start or 0) + state.upcoming_sleep
-            return state.attempt_number >= attempts or elapsed >= deadline
-
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda e: isinstance(e, ModelError) and e.kind == "outage"),
-            wait=lambda state: max(_BACKOFF(state), getattr(_failure(state), "retry_after", 0)),
-            stop=is_hopeless,
-            reraise=True,
-        )
-        try:
-            async with asyncio.timeout(deadline):
-                return await retrying(attempt)
-        except TimeoutError:
-            message = f"{self.spec.id} gave no reply in {deadline:g} s (ANYREACT_MODEL_TIMEOUT)."
-            raise ModelError("outage", message) from None
+async def _new_client(spec: ModelSpec, silence: float) -> ChatModel:
+    if spec.provider.name == "embedded":
+        return embedded.EmbeddedModel(model=spec.name)
+    if not spec.provider.package:
+        return CompatibleModel(name=spec.id, spec=spec, silence=silence, extra_body=spec.fields)
+    client = await asyncio.to_thread(objects.built, spec, silence)
+    known_facts[spec.address] = Facts(context=objects.profile(client).get("max_input_tokens"))
+    return client
 
 
 def _report(listener: Callable[[ReplyEvent], None], is_step: bool, reply: ReplyEvent) -> None:
     listener(reply.model_copy(update={"is_step": is_step}))
-
-
-def _failure(state: RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None

@@ -1,10 +1,11 @@
-"""What is known about each provider and its models. Data only; `catalog` applies it."""
+"""What is known about each provider and its models. `catalog` applies it."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Literal
 
-from agent.environment import env
+from agent.environment import env, env_list
 from agent.protocol.outcomes import Mode
 
 EMBEDDED_DEFAULT = "HuggingFaceTB/SmolLM3-3B"
@@ -24,33 +25,68 @@ class Provider:
     drops_overflow: bool = False
     """It cuts a long prompt silently, where others refuse it."""
     concurrency: int | None = 16
+    max_tools: int | None = None
+    dialect: str = ""
+    """Whose request fields it takes, if not its own. `langchain`: a client's keyword arguments."""
+    package: str = ""
+    """The module and class of LangChain's client, for an API that is not OpenAI's."""
+    variables: tuple[str, str] | None = None
+    """Those of the key and the address, where the provider has settled on other names."""
+    given_key: str | None = field(default=None, repr=False)
+    """Set for a model object, which takes nothing from the environment."""
+
+    def variable(self, suffix: str) -> str:
+        return f"{self.name.upper()}_{suffix}"
+
+    def setting(self, suffix: str) -> str:
+        return env(self.variable(suffix)) if self.given_key is None else ""
 
     @property
     def key_variable(self) -> str:
-        return f"{self.name.upper()}_API_KEY"
+        return self.variables[0] if self.variables else self.variable("API_KEY")
 
     @property
     def url_variable(self) -> str:
-        return f"{self.name.upper()}_BASE_URL"
+        return self.variables[1] if self.variables else self.variable("BASE_URL")
 
     @property
     def key(self) -> str:
-        return env(self.key_variable)
+        return env(self.key_variable) if self.given_key is None else self.given_key
 
     @property
     def base_url(self) -> str:
         return env(self.url_variable) or self.url
 
+    def endpoint(self, route: str) -> str:
+        """People paste a whole URL too, with its route and query."""
+        base, mark, query = self.base_url.partition("?")
+        return f"{base.rstrip('/').removesuffix('/chat/completions')}/{route}{mark}{query}"
 
-_ALL_MODES: tuple[Mode, ...] = ("native", "json", "text")
+    @property
+    def headers(self) -> dict[str, str]:
+        key = self.key or "none"
+        headers = {"authorization": f"Bearer {key}", "content-type": "application/json"}
+        if "api-version=" in self.base_url:  # Azure.
+            headers["api-key"] = key
+        for header, variable in _OPENAI_HEADERS.items() if self.name == "openai" else ():
+            headers |= {header: env(variable)} if env(variable) else {}
+        return headers
+
+
+_OPENAI_HEADERS = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
+
+ALL_MODES: tuple[Mode, ...] = ("native", "json", "text")
 
 PROVIDERS = {
     provider.name: provider
     for provider in (
         Provider(
-            "deepseek", "https://api.deepseek.com/v1", "deepseek-flash-fast", context=1_000_000
+            "deepseek", "https://api.deepseek.com/v1", "deepseek-flash-fast",
+            context=1_000_000, max_tools=128,
         ),
-        Provider("openai", "https://api.openai.com/v1", "gpt-6-luna", context=128_000),
+        Provider(
+            "openai", "https://api.openai.com/v1", "gpt-6-luna", context=128_000, max_tools=128
+        ),
         Provider("ark", "https://ark.cn-beijing.volces.com/api/v3", "doubao-seed-2-1-lite"),
         Provider(
             "openrouter", "https://openrouter.ai/api/v1", "openrouter/deepseek/deepseek-chat",
@@ -60,13 +96,44 @@ PROVIDERS = {
             "dashscope", "https://dashscope.aliyuncs.com/compatible-mode/v1", "dashscope/qwen-plus"
         ),
         Provider(
-            "ollama", "http://localhost:11434/v1",
-            hosted=False, modes=_ALL_MODES, context=4096, drops_overflow=True, concurrency=1,
+            "anthropic", context=200_000,
+            dialect="langchain", package="langchain_anthropic:ChatAnthropic",
         ),
-        Provider("custom", hosted=False, modes=_ALL_MODES, concurrency=None),
+        Provider(
+            "google", context=1_000_000,
+            dialect="langchain", package="langchain_google_genai:ChatGoogleGenerativeAI",
+        ),
+        Provider(
+            "azure", context=128_000, max_tools=128,
+            dialect="langchain", package="langchain_openai:AzureChatOpenAI",
+            variables=("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT"),
+        ),
+        Provider(
+            "bedrock", context=128_000,
+            dialect="langchain", package="langchain_aws:ChatBedrockConverse",
+            variables=("AWS_ACCESS_KEY_ID", "BEDROCK_BASE_URL"),
+        ),
+        Provider(
+            "ollama", "http://localhost:11434/v1",
+            hosted=False, modes=ALL_MODES, context=4096, drops_overflow=True, concurrency=1,
+        ),
+        Provider("custom", hosted=False, modes=ALL_MODES, concurrency=None),
         Provider("embedded", hosted=False, modes=("json", "text"), context=8192, concurrency=1),
     )
 }  # fmt: skip
+
+
+def providers() -> dict[str, Provider]:
+    """The built-in ones, and the operator's own OpenAI-compatible servers."""
+    own = {}
+    for name in map(str.lower, env_list("ANYREACT_SERVERS")):
+        if name in PROVIDERS or name == "control" or not re.fullmatch(r"[a-z][a-z\d_]*", name):
+            raise ValueError(
+                f"ANYREACT_SERVERS cannot have {name!r}. A name has letters, digits and "
+                "underscores, and is not a built-in provider's."
+            )
+        own[name] = replace(PROVIDERS["custom"], name=name, dialect="custom")
+    return PROVIDERS | own
 
 
 @dataclass(frozen=True)

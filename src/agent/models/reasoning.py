@@ -6,7 +6,7 @@ from typing import Any, Literal
 Reasoning = Literal["off", "low", "medium", "high"]
 Fields = dict[str, Any]
 
-_DASHSCOPE_BUDGETS = {"low": 1024, "medium": 4096, "high": 16384}
+THINKING_BUDGETS = {"low": 1024, "medium": 4096, "high": 16384}
 
 
 def _effort(level: Reasoning) -> Fields:
@@ -26,7 +26,7 @@ def _deepseek(level: Reasoning) -> Fields:
 def _dashscope(level: Reasoning) -> Fields:
     if level == "off":
         return {"enable_thinking": False}
-    return {"enable_thinking": True, "thinking_budget": _DASHSCOPE_BUDGETS[level]}
+    return {"enable_thinking": True, "thinking_budget": THINKING_BUDGETS[level]}
 
 
 def _template(level: Reasoning) -> Fields:
@@ -44,6 +44,7 @@ REASONING_FIELDS: dict[str, Callable[[Reasoning], Fields]] = {
     "ollama": _effort,
     "custom": _template,
     "embedded": _template,
+    "langchain": lambda level: {},
 }
 
 

@@ -1,5 +1,6 @@
 """The node that opens a turn, or takes it up again when a server repeats a run after a crash."""
 
+from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
@@ -36,7 +37,7 @@ async def begin(run: NodeContext) -> dict[str, Any]:
         messages = [*messages[:end], mark, *messages[end:]]
         update["messages"] = [RemoveMessage(REMOVE_ALL_MESSAGES), *messages]
     run.state = {**run.state, "messages": messages, "fallback_from": None}
-    _ = run.services, run.tools, run.fallback  # Reading these checks every setting.
+    _ = run.services, run.allowed, run.fallback  # Reading these checks every setting.
     update |= {
         "status": None,
         "error": None,
@@ -47,12 +48,15 @@ async def begin(run: NodeContext) -> dict[str, Any]:
         "checklist": [],
         "receipts": [],
         "steps": 0,
+        "started_at": datetime.now().astimezone().isoformat(timespec="seconds"),
         "draft": None,
         "guard_memory": {},
         "notes": {},
         "begun_by": run.id,
         "request_end": messages[-1].id,
     }
+    if run.response_format or "structured_response" in run.state:
+        update["structured_response"] = None
     ledger = Ledger(messages)
     if len(ledger.request) > MAX_REQUEST_CHARS:
         # An answer and not an error, which would leave the text to count towards the next request.

@@ -91,11 +91,9 @@ def _clipped(message: AnyMessage, limit: int) -> AnyMessage:
             for call in message.tool_calls
         ]
         return message.model_copy(update={"tool_calls": calls})
-    return _with_text(message, clip(message.text)) if isinstance(message, ToolMessage) else message
-
-
-def _with_text(message: AnyMessage, text: str) -> AnyMessage:
-    return message.model_copy(update={"content": text})
+    if isinstance(message, ToolMessage) and len(message.text) > limit:
+        return message.model_copy(update={"content": clip(message.text)})
+    return message
 
 
 def size(messages: Sequence[AnyMessage]) -> int:

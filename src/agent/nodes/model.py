@@ -6,13 +6,15 @@ from typing import Any
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 
 from agent.guards import Guidance
+from agent.guards.structured import restated
 from agent.hosting import check_attachments
 from agent.models.errors import ModelError, Overflow
 from agent.nodes.history import history, size, with_note
 from agent.nodes.node_context import NodeContext
 from agent.notices import notice
+from agent.protocol.response_format import ResponseFormat
+from agent.protocol.transcript import ORIGINAL
 from agent.state import Status
-from agent.words import estimate_tokens
 
 _RESERVED_TOKENS = 650  # For the reply, and for the text that describes its format.
 
@@ -56,19 +58,36 @@ async def _take_step(run: NodeContext, guidance: Guidance) -> dict[str, Any]:
     else:
         reply = await _ask(run, notes)
     run.guards.faults += reply.response_metadata.get("absorbed", [])
+    if run.response_format:
+        reply = await _shaped(reply, run.response_format, run)
     if reply.tool_calls:
         return {"notes": notes, "messages": [reply]}
     # As plain data, or LangGraph would stream it to clients before it has been verified.
     return {"notes": notes, "draft": reply.model_dump()}
 
 
+async def _shaped(reply: AIMessage, shape: ResponseFormat, run: NodeContext) -> AIMessage:
+    """A call of the answer's tool is the answer, unless other calls have yet to run."""
+    if not reply.tool_calls:
+        text = await restated(reply.text, shape, run.guards.context)
+    elif others := [call for call in reply.tool_calls if call["name"] != shape.tool.name]:
+        if others != reply.tool_calls:
+            reply.additional_kwargs.pop(ORIGINAL, None)
+        return reply.model_copy(update={"tool_calls": others})
+    else:
+        text = shape.text_of(reply.tool_calls[0]["args"])
+    kept = {key: value for key, value in reply.additional_kwargs.items() if key != ORIGINAL}
+    return AIMessage(text, additional_kwargs=kept, usage_metadata=reply.usage_metadata)
+
+
 async def _ask(run: NodeContext, notes: dict[str, str]) -> AIMessage:
     """The model's step, on as much of the thread as its context holds."""
-    model, tools = run.model, list(run.tools.values())
+    model, shape = run.model, run.response_format
     opening: list[AnyMessage] = [SystemMessage(run.instructions)]
-    fixed = _RESERVED_TOKENS + size(opening) + sum(estimate_tokens(t.manual) for t in tools)
     context, refused_size = model.context, None
     while True:
+        tools = [*run.offered(context).values(), *([shape.tool] if shape else [])]
+        fixed = _RESERVED_TOKENS + size(opening) + sum(tool.tokens for tool in tools)
         thread, tokens = history(run.state["messages"], notes, context - fixed)
         needed = fixed + tokens
         is_lost = needed > context and model.spec.provider.drops_overflow
@@ -80,7 +99,11 @@ async def _ask(run: NodeContext, notes: dict[str, str]) -> AIMessage:
             )
         try:
             reply = await model.step(
-                opening + thread, tools, helper=run.helper, withhold=run.guards.may_hold_answer
+                opening + thread,
+                tools,
+                helper=run.helper,
+                withhold=run.guards.may_hold_answer,
+                provider_tools=run.registry.provider_tools,
             )
         except Overflow:
             context, refused_size = needed * 2 // 3, needed

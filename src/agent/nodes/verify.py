@@ -19,4 +19,6 @@ async def verify(run: NodeContext) -> dict[str, Any]:
     if ending.text != draft.text:
         # A new message, without the reasoning behind words that the user is not to see.
         draft = AIMessage(ending.text, usage_metadata=draft.usage_metadata)
+    elif run.response_format:
+        update["structured_response"] = run.response_format.read(draft.text)
     return update | {"messages": [draft], "status": ending.status}

@@ -88,6 +88,10 @@ def review(
     return "\n\n".join([*parts, f"Steps:\n{listed or '(none)'}", f"Answer:\n{answer}"])
 
 
+def restatement(conversation: str, results: str, answer: str) -> str:
+    return f"{conversation}\n\nCalls:\n{results or '(none)'}\n\nAnswer:\n{answer}"
+
+
 def reminder(undone: Iterable[str]) -> str:
     steps = "".join(f"\n- {step}" for step in undone)
     return (

@@ -5,7 +5,18 @@ CALCULATOR = "Do exact arithmetic or compare numbers, e.g. (18 + 4) * 15% or 7.2
 SUMMARIZER = "Shorten a long text to its main points."
 EMAIL = "Send an email. Use it only when the user asks for one."
 DEEP_THINK = "Hand one hard problem to a reasoning model. Include every fact that it needs."
+FIND_TOOLS = (
+    "Only some of your {count} tools are shown. This finds others, by their names or by keywords "
+    "in the tools' language, and lets you call them. Use it before you say that you cannot do "
+    "something."
+)
 
+FOUND = "You can now call:\n{tools}"
+NONE_FOUND = "No tool matches. Try other words."
+OUTAGE = "The tool server {server} is out of reach now. Say so if the request needs it."
+NO_CONTENT = "The tool ran, and returned nothing."
+UNEXPLAINED = "the tool failed, and gave no reason"
+BINARY = "{uri}: {size} bytes of {kind}, which cannot be shown."
 NO_RESULTS = "No results."
 SENT = "Email sent to {recipients}."
 PARTLY_SENT = "Email sent to {recipients}. The server refused {refused}: they got nothing."

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk, BaseMessage, HumanMessage, ToolCall
 from langchain_core.messages.ai import UsageMetadata, add_usage
 from langchain_core.messages.tool import tool_call_chunk
@@ -22,6 +21,8 @@ from agent.protocol.outcomes import Answer, CutOff, Fault, Mode, UnreadableReply
 from agent.protocol.reply import Reply
 from agent.protocol.schema import response_format, step_schema
 from agent.protocol.toolspec import Toolbox
+
+_KEPT_METADATA = {"model_name", "system_fingerprint"}
 
 OnUsage = Callable[[UsageMetadata, bool], None]
 """Told of each request's tokens, and whether they are an estimate."""
@@ -44,14 +45,18 @@ class Request:
     options: dict[str, Any]
     reply: Reply
     to_helper: bool
+    is_streamed: bool
+    """For a client that listens, or so that a reply that runs on can be cut short."""
 
 
 @dataclass
 class Exchange:
-    model: BaseChatModel
-    helper: BaseChatModel | None
+    model: Runnable[Any, Any]
+    helper: Runnable[Any, Any] | None
     messages: Sequence[BaseMessage]
     tools: Toolbox
+    provider_tools: Sequence[dict[str, Any]]
+    """Tools that the provider runs itself."""
     mode: Mode
     thinks: bool
     live: bool
@@ -117,18 +122,22 @@ class Exchange:
             notes.append(say.draft(self._draft))
         # All of them, or at temperature 0 a repeated fault would repeat the request too.
         notes += [say.correction(str(fault), say.SHAPES[mode]) for fault in self._faults]
-        prompt = transcript.render([*self.messages, *map(HumanMessage, notes)], self.tools, mode)
-        model: Runnable[Any, Any] = helper or self.model
+        model: Any = helper or self.model
+        is_openai = hasattr(model, "extra_body")
+        messages = [*self.messages, *map(HumanMessage, notes)]
+        prompt = transcript.render(messages, self.tools, mode, _author(model), is_openai)
         options = {} if helper else dict(self.options)
-        if mode == "json":
+        if mode == "json" and is_openai:
             schema = step_schema(self.tools.specs.values())
             # As a named argument, the OpenAI client would parse the reply and raise on a cut.
-            body = {**(getattr(model, "extra_body", None) or {}), **options.get("extra_body", {})}
+            body = {**(model.extra_body or {}), **options.get("extra_body", {})}
             options["extra_body"] = {**body, "response_format": response_format(schema)}
-        elif mode == "native" and self.tools.specs:
-            model = self.model.bind_tools([spec.function for spec in self.tools.specs.values()])
+        elif mode == "native" and (self.tools.specs or self.provider_tools):
+            functions = [spec.function for spec in self.tools.specs.values()]
+            model = model.bind_tools([*functions, *self.provider_tools])
         reply = Reply(self.tools, mode, self.thinks, self._is_live)
-        return Request(model, prompt, options, reply, helper is not None)
+        is_streamed = self.live or mode != "native"
+        return Request(model, prompt, options, reply, helper is not None, is_streamed)
 
     def _is_live(self) -> bool:
         return self.live and not self._shown and not self._is_withheld()
@@ -152,9 +161,7 @@ class Exchange:
             "invented_observation" if str(f) == say.INVENTED else "format" for f in self._faults
         ]
         metadata = {
-            **{
-                k: v for k, v in reply.metadata.items() if k in {"model_name", "system_fingerprint"}
-            },
+            **{key: value for key, value in reply.metadata.items() if key in _KEPT_METADATA},
             "finish_reason": "tool_calls" if calls else "stop",
             "tool_calling": self.mode,
             "absorbed": faults + reply.run_on(),
@@ -167,10 +174,12 @@ class Exchange:
         else:
             # A stream cannot take text back, so the message says what should stand in its place.
             unseen, metadata["revised_text"] = f"\n\n{text}".rstrip(), text
-        thought = reply.reading.thought
+        extras: dict[str, Any] = {"thought": reply.reading.thought}
+        if calls and (original := reply.original()):
+            extras[transcript.ORIGINAL] = original | {"author": _author(self.model)}
         return AIMessageChunk(
             content=unseen,
-            additional_kwargs={"thought": thought} if thought else {},
+            additional_kwargs={key: value for key, value in extras.items() if value},
             tool_call_chunks=[
                 tool_call_chunk(
                     name=call["name"], args=json.dumps(call["args"]), id=call["id"], index=index
@@ -181,3 +190,7 @@ class Exchange:
             usage_metadata=self._usage,
             chunk_position="last",
         )
+
+
+def _author(model: Runnable[Any, Any]) -> str:
+    return str(getattr(model, "name", None) or type(getattr(model, "bound", model)).__name__)

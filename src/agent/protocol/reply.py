@@ -23,6 +23,10 @@ _LONG_CHARS = 50_000
 # Free prose after an action gets this long to reveal, by a closing tag, that it was all a draft.
 _GRACE_CHARS = 300
 _CUT_SHORT = re.compile("length|max_tokens|max_output_tokens|content_filter", re.I)
+_ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "incomplete_details")
+_OUR_KEYS = {"reasoning_content", "tool_calls", "function_call"}
+_PLAIN = {"text", "tool_use", "tool_call", "tool_call_chunk"}
+_ORIGIN_KEYS = {"model_provider", "model_name", "output_version"}
 
 
 class Reply:
@@ -33,6 +37,7 @@ class Reply:
         self._size = self._size_when_read = 0
         self._reasoning: list[str] = []
         self._native_chunks: list[ToolCallChunk] = []
+        self._signed: list[AIMessage] = []
         self._tagged_reasoning_shown = ""
         self.answer_shown = ""
         self.reading = Reading()
@@ -94,6 +99,8 @@ class Reply:
                 self.usage = add_usage(self.usage, chunk.usage_metadata)
             if self._native:
                 self._native_chunks += _native_part(chunk)
+                if isinstance(chunk.content, list) or chunk.additional_kwargs.keys() - _OUR_KEYS:
+                    self._signed.append(chunk)
         if reasoning := _reasoning_of(chunk):
             self._reasoning.append(reasoning)
             yield _reasoning_chunk(reasoning)
@@ -105,9 +112,28 @@ class Reply:
             if due and (not self._native or self._live()):
                 yield from self._read("open")
 
+    def original(self) -> dict[str, Any] | None:
+        """The provider's own blocks and fields. It may demand them back, for their signatures."""
+        if not self._signed:
+            return None
+        parts: Any = self._signed
+        whole = add_ai_message_chunks(*parts) if parts[1:] else parts[0]
+        blocks = whole.content if isinstance(whole.content, list) else []
+        extras = {k: v for k, v in whole.additional_kwargs.items() if v and k not in _OUR_KEYS}
+        if not extras and all(isinstance(b, str) or b.get("type") in _PLAIN for b in blocks):
+            return None
+        origin = {k: v for k, v in self.metadata.items() if k in _ORIGIN_KEYS}
+        return {"content": blocks, "additional_kwargs": extras, "response_metadata": origin}
+
     def close(self) -> Iterator[AIMessageChunk]:
         if not self.enough:
-            keys = ("finish_reason", "stop_reason", "done_reason", "incomplete_details")
+            keys = (
+                "finish_reason",
+                "stop_reason",
+                "stopReason",
+                "done_reason",
+                "incomplete_details",
+            )
             cut = any(_CUT_SHORT.search(str(self.metadata.get(key, ""))) for key in keys)
             yield from self._read("length" if cut else "stop")
 
@@ -156,9 +182,9 @@ class Reply:
                 yield AIMessageChunk(content=new)
 
     def _native_calls(self) -> list[ToolCall]:
-        calls = []
+        calls: list[ToolCall] = []
         pieces = self._native_chunks
-        if len({piece["index"] for piece in pieces}) < len(pieces):
+        if len({piece["index"] for piece in pieces}) < len(pieces) or not pieces[-1]["name"]:
             parts = [AIMessageChunk(content="", tool_call_chunks=[piece]) for piece in pieces]
             pieces = add_ai_message_chunks(*parts).tool_call_chunks
         for raw in pieces:
@@ -168,7 +194,9 @@ class Reply:
                 raise CutOff
             spec = self._tools.get(raw["name"] or "")
             given = literals.parse(written)[0] if written else None
-            calls.append(_call(spec.name, spec.arguments(given), raw["id"]))
+            # Results are matched to calls by id, so a second call needs one of its own.
+            is_taken = any(call["id"] == raw["id"] for call in calls)
+            calls.append(_call(spec.name, spec.arguments(given), None if is_taken else raw["id"]))
         return calls
 
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from referencing import Registry
 
 from agent.prompts import protocol as say
 from agent.protocol import literals
 from agent.protocol.outcomes import Fault
+from agent.protocol.validation import Validator
+from agent.words import estimate_tokens
 
 ARGUMENT_KEYS = ("action_input", "arguments", "args", "parameters", "params", "tool_input", "input")
 _PLACEHOLDER = re.compile(r"<[^<>@/]{1,40}>|\{\{?[\w ]{1,40}\}\}?|\.{3}|…")
+_COMBINERS = ("allOf", "anyOf", "oneOf", "then", "else", "patternProperties", "dependentSchemas")
 
 Schema = dict[str, Any]
 
@@ -28,22 +28,37 @@ class ToolSpec:
     name: str
     description: str
     parameters: Schema
+    original: Schema | None = None
+    """The schema as its author wrote it, if `parameters` has lost its references."""
 
     @classmethod
     def of(cls, tool: Any) -> "ToolSpec":
         if isinstance(tool, ToolSpec):
             return tool
-        function = convert_to_openai_tool(tool)["function"]
+        given = getattr(tool, "args_schema", None)
+        original = given if isinstance(given, dict) else None
+        try:
+            function = convert_to_openai_tool(tool)["function"]
+        except (KeyError, ValueError, TypeError, RecursionError):
+            if original is None:
+                raise
+            # LangChain follows only the plainest references.
+            function = {"name": tool.name, "description": tool.description, "parameters": original}
         parameters = {"type": "object", "properties": {}, **function.get("parameters", {})}
-        return cls(function["name"], function.get("description", ""), parameters)
+        return cls(function["name"], function.get("description", ""), parameters, original)
 
-    @property
+    @cached_property
     def fields(self) -> dict[str, Schema]:
-        return dict(self.parameters["properties"])
+        return dict(self.parameters.get("properties", {}))
 
     @property
     def required(self) -> list[str]:
-        return list(self.parameters.get("required", []))
+        return _required(self.parameters)
+
+    @cached_property
+    def tokens(self) -> int:
+        """About what it takes in a prompt, in the mode where it takes most."""
+        return estimate_tokens(json.dumps(self.function, ensure_ascii=False))
 
     @cached_property
     def function(self) -> dict[str, Any]:
@@ -63,27 +78,26 @@ class ToolSpec:
         """The entry in a prompt's tool list: a signature costs far fewer tokens than a schema."""
         lines = [f"- {self.signature}: {self.description}".rstrip(": ")]
         lines += [f"  {path}: {note}" for path, note in _notes(self.parameters, "")]
-        if shared := self.parameters.get("$defs"):
-            lines.append(f"  $defs: {json.dumps(shared, ensure_ascii=False)}")
+        for key in ("$defs", "definitions", *_COMBINERS):
+            if part := self.parameters.get(key):
+                lines.append(f"  {key}: {json.dumps(part, ensure_ascii=False)}")
         return "\n".join(lines)
 
     def closed_parameters(self) -> tuple[Schema, Schema]:
         """For use inside another schema, whose root must then hold the definitions."""
         arguments = dict(self.parameters)
         definitions = arguments.pop("$defs", {})
-        if self.fields:
+        if not self._is_open:
             arguments.setdefault("additionalProperties", False)
         return arguments, definitions
 
     def arguments(self, given: Any) -> dict[str, Any]:
         """`given` as valid arguments. Wrappers and spellings are mended; nothing is supplied."""
         args = _coerce(self._unwrap(given), self.parameters)
-        is_open = self.parameters.get("additionalProperties") or not self.fields
-        if not is_open and (unknown := [key for key in args if key not in self.fields]):
+        if not self._is_open and (unknown := [key for key in args if key not in self.fields]):
             raise self.fault(say.unknown_argument(unknown[0]))
-        if error := best_match(self._validator.iter_errors(args)):
-            where = ".".join(map(str, error.absolute_path))
-            raise self.fault(f"{where}: {error.message}" if where else error.message)
+        if problem := self._validator.problem(args):
+            raise self.fault(problem)
         if args and all(isinstance(v, str) and _PLACEHOLDER.fullmatch(v) for v in args.values()):
             raise self.fault(say.PLACEHOLDER)
         return dict(args)
@@ -92,9 +106,14 @@ class ToolSpec:
         return Fault(say.bad_arguments(self.signature, problem))
 
     @cached_property
-    def _validator(self) -> Draft202012Validator:
-        # With an empty registry, a schema's $ref can never fetch a URL.
-        return Draft202012Validator(self.parameters, registry=Registry())
+    def _is_open(self) -> bool:
+        """Whether it may take arguments that it does not list."""
+        more = self.parameters.get("additionalProperties", False)
+        return more is not False or not self.fields or any(k in self.parameters for k in _COMBINERS)
+
+    @cached_property
+    def _validator(self) -> Validator:
+        return Validator(self.original or self.parameters)
 
     def _unwrap(self, given: Any) -> dict[str, Any]:
         if given is None:
@@ -146,14 +165,22 @@ def _options(schema: Any) -> list[Schema]:
         return [{}]
     if branches := schema.get("anyOf") or schema.get("oneOf"):
         return [option for branch in branches for option in _options(branch)]
-    kinds = schema.get("type")
-    return [{**schema, "type": kind} for kind in kinds] if isinstance(kinds, list) else [schema]
+    if isinstance(kinds := schema.get("type"), list):
+        return [one if isinstance(one, dict) else {**schema, "type": one} for one in kinds]
+    return [schema]
+
+
+def _required(schema: Schema) -> list[str]:
+    names = schema.get("required")  # In draft 3 it is a flag.
+    return list(names) if isinstance(names, list) else []
 
 
 def _coerce(value: Any, schema: Any) -> Any:
     """Mends what loses nothing: "5" for an integer, a key's case, null for an omitted field."""
-    options = {option.get("type"): option for option in _options(schema)}
-    if None in options:
+    branches = _options(schema)
+    options = {option.get("type"): option for option in branches}
+    # Of two branches of one type, code cannot tell which the value is meant for.
+    if None in options or (len(options) < len(branches) and isinstance(value, dict | list)):
         return value
     if isinstance(value, str) and "string" not in options:
         with suppress(Fault):
@@ -162,7 +189,7 @@ def _coerce(value: Any, schema: Any) -> Any:
     match value:
         case dict() if "object" in options:
             fields = options["object"].get("properties", {})
-            required = options["object"].get("required", [])
+            required = _required(options["object"])
             names = {plain(name): name for name in fields}
             named = {k if k in fields else names.get(plain(k), k): v for k, v in value.items()}
             return {
@@ -177,7 +204,8 @@ def _coerce(value: Any, schema: Any) -> Any:
         case int() | float() if options.keys() <= {"string", "null"} and type(value) is not bool:
             return str(value)
         case str() if "string" in options:
-            spellings = [c for c in options["string"].get("enum", []) if c.lower() == value.lower()]
+            choices = (c for c in options["string"].get("enum", []) if isinstance(c, str))
+            spellings = [choice for choice in choices if choice.lower() == value.lower()]
             return spellings[0] if len(spellings) == 1 else value
     return value
 
@@ -187,7 +215,7 @@ def _takes_null(schema: Any) -> bool:
 
 
 def _fields(schema: Schema) -> str:
-    required = schema.get("required", [])
+    required = _required(schema)
     return ", ".join(
         f"{name}{'' if name in required else '?'}: {_type(field)}"
         for name, field in schema.get("properties", {}).items()
@@ -203,12 +231,13 @@ def _type(schema: Any) -> str:
         elif option.get("properties"):
             names.append(f"{{{_fields(option)}}}")
         elif option.get("type") == "array":
+            items = option.get("prefixItems") or option.get("items")
             names.append(
-                f"[{', '.join(map(_type, option.get('prefixItems', [option.get('items')])))}]"
+                f"[{', '.join(map(_type, items if isinstance(items, list) else [items]))}]"
             )
         else:
             names.append(option.get("type") or option.get("$ref") or "any")
-    return " | ".join(names)
+    return " | ".join(dict.fromkeys(names))
 
 
 def _notes(schema: Any, path: str) -> Iterable[tuple[str, str]]:

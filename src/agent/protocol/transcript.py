@@ -22,13 +22,54 @@ from agent.protocol.toolspec import Toolbox
 
 _TOOL_LIST_MARKS = ("{tools}", "{tools_desc}")
 
+ORIGINAL = "original"
+"""Under this key, a message keeps what its provider must be sent back."""
 
-def render(messages: Sequence[BaseMessage], tools: Toolbox, mode: Mode) -> list[BaseMessage]:
-    instructions = "\n\n".join(m.text for m in messages if isinstance(m, SystemMessage))
-    turns = [message for message in messages if not isinstance(message, SystemMessage)]
+
+def render(
+    messages: Sequence[BaseMessage],
+    tools: Toolbox,
+    mode: Mode,
+    author: str = "",
+    has_text_results: bool = False,
+) -> list[BaseMessage]:
+    """`author` names the model. With `has_text_results`, its API takes no image in a result."""
+    instructions = "\n\n".join(m.text for m in messages if m.type == "system")
+    turns = [message for message in messages if message.type != "system"]
     system = _system_prompt(instructions, tools, mode)
     opening = [SystemMessage(system)] if system else []
-    return merged([*opening, *(turns if mode == "native" else _as_text(turns, mode))])
+    rendered = _as_native(turns, author, has_text_results) if mode == "native" else None
+    return merged([*opening, *(rendered or _as_text(turns, mode))])
+
+
+def _as_native(
+    turns: Sequence[BaseMessage], author: str, has_text_results: bool
+) -> Iterator[BaseMessage]:
+    media: list[Any] = []
+    for message in turns:
+        if media and message.type != "tool":
+            yield HumanMessage(media)
+            media = []
+        original = message.additional_kwargs.get(ORIGINAL)
+        if original and original["author"] == author:
+            update = {
+                "content": original["content"] or message.content,
+                "additional_kwargs": message.additional_kwargs | original["additional_kwargs"],
+                "response_metadata": original["response_metadata"],
+            }
+            yield message.model_copy(update=update)
+        elif message.type == "tool" and has_text_results and (found := _media(message)):
+            media += [{"type": "text", "text": say.MEDIA.format(tool=message.name)}, *found]
+            yield message.model_copy(update={"content": message.text or say.SEE_MEDIA})
+        elif message.content or message.type != "ai" or getattr(message, "tool_calls", None):
+            yield message  # Providers refuse an empty turn, and would at every later step.
+    if media:
+        yield HumanMessage(media)
+
+
+def _media(message: BaseMessage) -> list[Any]:
+    blocks = message.content if isinstance(message.content, list) else []
+    return [block for block in blocks if isinstance(block, dict) and block.get("type") != "text"]
 
 
 def merged(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
@@ -36,7 +77,7 @@ def merged(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
     result: list[BaseMessage] = []
     for message in messages:
         last = result[-1] if result else None
-        if isinstance(last, HumanMessage) and isinstance(message, HumanMessage):
+        if last and last.type == message.type == "human":
             result[-1] = HumanMessage(_joined(last.content, message.content))
         else:
             result.append(message)
@@ -55,8 +96,9 @@ def _joined(first: str | list[Any], second: str | list[Any]) -> str | list[Any]:
 
 def _system_prompt(instructions: str, tools: Toolbox, mode: Mode) -> str:
     # Plain replacement, because a prompt may hold braces of its own.
-    manual = "\n".join(spec.manual for spec in tools.specs.values())
     placed = any(mark in instructions for mark in _TOOL_LIST_MARKS)
+    listed = tools.specs.values() if placed or mode != "native" else ()
+    manual = "\n".join(spec.manual for spec in listed)
     instructions = instructions.replace("{tool_names}", ", ".join(tools.specs))
     for mark in _TOOL_LIST_MARKS:
         instructions = instructions.replace(mark, manual)
@@ -78,6 +120,8 @@ def _as_text(turns: Sequence[BaseMessage], mode: Mode) -> Iterator[BaseMessage]:
                 yield _step(mode, thought or message.text, step)
                 if result := _result(turns, position, call["id"]):
                     yield HumanMessage(say.OBSERVATION.format(result=result.text))
+                    if media := _media(result):
+                        yield HumanMessage(media)
         elif not isinstance(message, ToolMessage):
             yield message
 

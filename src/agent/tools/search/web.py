@@ -1,14 +1,14 @@
 """Tavily, SearXNG and keyless web search."""
 
 import asyncio
-import ssl
-from functools import cache
+from contextlib import suppress
 from typing import Any
 
 import httpx
 from langchain_core.tools import ToolException
 
 from agent.environment import env
+from agent.tls import tls_context
 from agent.tools.search.hits import MAX_HITS, PASSAGE_CHARS, Hit
 
 _TIMEOUT = 20
@@ -19,8 +19,6 @@ _TAVILY_ADVICE = {
     433: "the spending limit is reached",
 }
 _SEARXNG_ADVICE = {403: "add json to search.formats in its settings", 429: "too many requests"}
-
-_tls = cache(ssl.create_default_context)
 
 
 async def tavily(query: str) -> list[Hit]:
@@ -63,18 +61,33 @@ def _ddgs(query: str) -> list[Hit]:
 async def _fetch(service: str, advice: dict[int, str], **request: Any) -> list[Hit]:
     # Messages name no address: it may hold a password.
     try:
-        async with httpx.AsyncClient(timeout=_TIMEOUT, verify=await asyncio.to_thread(_tls)) as web:
+        tls = await asyncio.to_thread(tls_context)
+        async with httpx.AsyncClient(timeout=_TIMEOUT, verify=tls) as web:
             response = await web.request(**request)
     except httpx.HTTPError as error:
         reason = type(error).__name__
         raise ToolException(f"the search failed: {service} is unreachable ({reason})") from None
     if not response.is_success:
-        reason = advice.get(response.status_code, response.reason_phrase)
+        reason = advice.get(response.status_code) or _reason(response)
         raise ToolException(f"the search failed: {service} gave {response.status_code} ({reason})")
     try:
-        return _hits(response.json()["results"], source="url", text="content")
+        reply = response.json()
+        hits = _hits(reply["results"], source="url", text="content")
+        blocked = [": ".join(map(str, one)) for one in reply.get("unresponsive_engines") or []]
     except (ValueError, KeyError, TypeError):
         raise ToolException(f"the search failed: {service} did not reply with results") from None
+    if blocked and not hits:
+        raise ToolException(f"the search failed: no engine answered ({'; '.join(blocked)[:300]})")
+    return hits
+
+
+def _reason(response: httpx.Response) -> str:
+    with suppress(ValueError, AttributeError):
+        stated = response.json().get("detail") or response.json().get("error")
+        if isinstance(stated, dict):
+            stated = stated.get("error") or stated.get("message")
+        return str(stated or response.reason_phrase)[:300]
+    return response.reason_phrase
 
 
 def _hits(rows: list[dict[str, Any]], source: str, text: str) -> list[Hit]:
