@@ -70,7 +70,8 @@ def _written(messages: Sequence[BaseMessage]) -> int:
 
 
 def _most_tokens(reply: AIMessage) -> float:
-    thought = (reply.usage_metadata or {}).get("output_token_details", {}).get("reasoning", 0)
+    details = reply.usage_metadata.get("output_token_details") if reply.usage_metadata else None
+    thought = details.get("reasoning", 0) if details else 0
     return len(reply.text.encode(errors="replace")) + thought + 2
 
 

@@ -87,7 +87,8 @@ def _as_task(call: ToolCall, *rest: Any) -> Any:
         return await _carry_out(traced, *rest)
 
     if is_synchronous.get():
-        return asyncio.wrap_future(task(lambda it: blocking(tool_call)(it), name="tool_call")(call))
+        started: Any = task(name="tool_call")(lambda traced: blocking(tool_call)(traced))(call)
+        return asyncio.wrap_future(started)
     return task(tool_call)(call)
 
 
