@@ -20,7 +20,7 @@ $(BIN)/uv:
 
 # The address is made up, so the demo never uses a mail server.
 demo: install
-	SEARCH_DIR=src/agent/samples SMTP_URL= $(BIN)/anyreact run \
+	SEARCH_DIR=src/agent/samples SMTP_URL= EMAIL_FOLDER=runs/outbox $(BIN)/anyreact run \
 		"Find out how tall the Varnholm lighthouse is, then email it to ada@example.com"
 
 lint: install

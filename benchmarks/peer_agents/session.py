@@ -35,7 +35,8 @@ You are an assistant that carries out the user's requests by calling the tools, 
 - When you have finished, answer briefly in the user's language. Claim only what the tools did."""
 CONTEXT = 16384
 
-_BUILTIN = [tool for tool in BUILTIN_TOOLS if tool.name != "deep_think"]
+_NOT_FOR_PEERS = {"deep_think", "read_document", "query_table"}
+_BUILTIN = [tool for tool in BUILTIN_TOOLS if tool.name not in _NOT_FOR_PEERS]
 # llama.cpp's errors for a reply that it cannot parse, when it is written and when it is sent back.
 _PARSER_ERRORS = (
     "does not match the expected",

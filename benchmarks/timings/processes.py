@@ -20,7 +20,7 @@ create_agent(model).invoke({"messages": ["Hello"]})
 """
 _SEARCH = """
 import asyncio, time
-from agent.tools.search import configured_search
+from agent.tools.search.configured import configured_search
 for _ in range(2):
     start = time.perf_counter()
     assert asyncio.run(configured_search()[1]("w1 w20 w300"))

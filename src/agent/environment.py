@@ -31,8 +31,8 @@ def data_dir() -> Path:
     return Path(env("ANYREACT_DATA_DIR") or user_data_path("anyreact")).expanduser()
 
 
-def private_file(name: str) -> Path:
-    """A file in the data folder. If it is new, only its owner can read it."""
+def private_file(name: str | Path) -> Path:
+    """A file in the data folder, or at a whole path. If it is new, only its owner can read it."""
     path = data_dir() / name
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     if not path.exists():

@@ -6,6 +6,10 @@ _NOTICES = {
         "saved as {path}",
         "未配置邮件服务器（SMTP_URL），邮件没有发送。给 {to} 的邮件已保存为 {path}",
     ),
+    "filed": (
+        "The email to {to} was delivered to a folder (EMAIL_FOLDER), and not sent: {path}",
+        "给 {to} 的邮件已存入文件夹（EMAIL_FOLDER），没有发送：{path}",
+    ),
     "mail failed": (
         "The email to {to} was not sent, because sending failed.",
         "给 {to} 的邮件发送失败，没有发出。",

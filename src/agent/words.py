@@ -5,10 +5,20 @@ from decimal import Decimal
 from typing import Any
 
 HAN = "\u3400-\u9fff"
+# Chinese, Japanese and Korean put no space around an address, so their letters end one, unless a
+# whole part of it is written in them.
+_UNSPACED = f"{HAN}\u3040-\u30ff\uac00-\ud7af"
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
+_IN_NAME = rf"(?:{_LETTER}|[.%+'&=!#$^~/-])"
+_LABEL = rf"(?:(?:{_LETTER}|-){{1,63}}|[{_UNSPACED}]{{1,63}})"
 ADDRESS = re.compile(
-    r"(?<![\w.%+-])[\w%+-][\w.%+'-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.I | re.ASCII
+    rf"(?:(?<!{_LETTER})(?<!{_LETTER}[.%+'&=!#$^~/-])(?:{_LETTER}|[%+-]){_IN_NAME}{{0,63}}"
+    rf"|(?<![{_UNSPACED}])[{_UNSPACED}]{{1,64}})"
+    rf"@(?:{_LETTER}|-){{1,63}}(?:\.(?:{_LETTER}|-){{1,63}})+"
+    rf"|(?<!\w)[\w.+-]{{1,64}}@[{_UNSPACED}]{{1,63}}(?:\.{_LABEL})+"
 )
 
+_ASCII_ADDRESS = re.compile(r"[!-~]{1,64}@[!-~]+")
 _HAN = re.compile(f"[{HAN}]")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|No|vs|Co)\.)(?<!\b(?:Mrs|Inc|Ltd|e\.g|i\.e)\.)"
@@ -22,7 +32,9 @@ _IDENTIFIER = re.compile(r"[\w%+'-]+(?:[.@:/,][\w-]+)*", re.ASCII)
 
 def is_chinese(text: str) -> bool:
     """Whether the text is written in Chinese, as against merely naming something in it."""
-    return len(_HAN.findall(text)) > 2 * len(re.findall("[A-Za-z]{2,}", ADDRESS.sub("", text)))
+    return len(_HAN.findall(text)) > 2 * len(
+        re.findall("[A-Za-z]{2,}", _ASCII_ADDRESS.sub("", text))
+    )
 
 
 def sentences(text: str) -> list[str]:
@@ -34,11 +46,13 @@ def mentions(text: str, value: str) -> bool:
     text, value = text.casefold(), value.casefold().strip()
     if not value:
         return False
+    if "@" in value and ADDRESS.fullmatch(value):
+        return value in text and value in map(str.casefold, addresses(text))
     start = text.find(value)
     while start >= 0:
         before, after = text[max(0, start - 1) : start], text[start + len(value) :][:2]
         runs_in = re.match(_EDGE, before) and re.match(_EDGE, value)
-        runs_on = re.match(rf"{_EDGE}|[.@]{_EDGE}" if "@" in value else _EDGE, after)
+        runs_on = re.match(_EDGE, after)
         if not runs_in and not (runs_on and re.match(_EDGE, value[-1])):
             return True
         start = text.find(value, start + 1)
@@ -57,11 +71,14 @@ def _readings(number: str) -> set[Decimal]:
 
 def is_identifier(value: str) -> bool:
     """An id, an address or an amount, as against a name or a phrase."""
-    return identifiers(value) == [value.strip().lstrip("#")]
+    value = value.strip()
+    return identifiers(value) == [value.lstrip("#")] or bool(ADDRESS.fullmatch(value))
 
 
 def identifiers(text: str) -> list[str]:
-    return [token for token in _IDENTIFIER.findall(text) if re.search(r"[\d@]", token)]
+    found = ADDRESS.findall(text) if "@" in text else []
+    rest = ADDRESS.sub(" ", text) if found else text
+    return found + [token for token in _IDENTIFIER.findall(rest) if re.search(r"[\d@]", token)]
 
 
 def plain_values(value: Any) -> list[str]:
@@ -83,4 +100,5 @@ def estimate_tokens(text: str) -> int:
 
 
 def addresses(text: str) -> list[str]:
-    return list(dict.fromkeys(found.lower() for found in ADDRESS.findall(text)))
+    words = " ".join(word for word in text.split() if "@" in word)  # The pattern is slow.
+    return list(dict.fromkeys(found.lower() for found in ADDRESS.findall(words)))

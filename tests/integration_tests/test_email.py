@@ -36,7 +36,7 @@ def test_without_a_server_the_mail_is_saved_and_everyone_is_told(provider, data_
     assert "412 metres" in email.message_from_bytes(path.read_bytes()).get_payload()
     assert "Nothing was sent" in results(output)[0]
     assert answer(output).startswith("Nothing was sent") and str(path) in answer(output)
-    assert output["status"] == "done"
+    assert output["status"] == "incomplete"
 
 
 def test_a_real_send_waits_for_approval(thread, smtp):

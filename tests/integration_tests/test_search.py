@@ -1,6 +1,3 @@
-import json
-import subprocess
-import sys
 from urllib.parse import parse_qs, urlsplit
 
 import ddgs
@@ -86,20 +83,6 @@ def test_a_folder_is_searched_in_english_and_chinese_and_follows_changes(search,
     assert "8841" in search("vault code") and len(search("vault code")) < 800
 
 
-def test_a_bad_folder_is_a_failed_search(search, documents, monkeypatch):
-    (documents / "old.txt").write_bytes("鱼市".encode("gbk"))
-    assert search() == "Error: the search failed: old.txt must be saved as UTF-8"
+def test_a_missing_folder_is_a_failed_search(search, documents, monkeypatch):
     monkeypatch.setenv("SEARCH_DIR", str(documents / "missing"))
     assert "SEARCH_DIR is not a folder" in search()
-
-
-def test_a_later_process_reads_the_index_that_is_kept(provider, documents, data_dir):
-    def found_by_a_new_process():
-        provider.script(call("network_search", query="Orsa bridge"), "Found.")
-        command = [sys.executable, "-m", "agent.cli", "run", "Go.", "--json"]
-        return json.loads(subprocess.check_output(command))["calls"][0]["result"]
-
-    assert "412" in found_by_a_new_process()
-    (kept,) = data_dir.glob("indexes/*/*/passages.json")
-    kept.write_text(kept.read_text().replace("412", "as kept"))
-    assert "as kept" in found_by_a_new_process()

@@ -15,10 +15,14 @@ class Inbox:
         self.port = port
         self.mails, self.envelopes = [], []
         self.drops_the_line = False
+        self.early_drops = 0
         self.pause = 0
         """Seconds between taking a mail and saying so."""
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if self.early_drops:
+            self.early_drops -= 1
+            server.transport.abort()
         if address.startswith("nobody@"):
             return "550 No such user"
         envelope.rcpt_tos.append(address)

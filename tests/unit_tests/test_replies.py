@@ -103,7 +103,7 @@ def test_other_spellings_of_one_action(reply):
         'Action: network_search\nAction Input: {"query": "tides}\nObservation: {"a": "b"}',
         'Action: network_search\nAction Input: {"query": "high" + "tides"}',
         "Action: network_search\nAction Input:\nObservation: high",
-        'Action: email\nAction Input: {"recipient": "a@x.org", "cc": "b@x.org", "subject": "s", "body": "b"}',
+        'Action: email\nAction Input: {"recipient": "a@x.org", "bcc": "b@x.org", "subject": "s", "body": "b"}',
         "Thought: x\nObservation: it is 4 m\nAnswer: It is 4 m.",
         '<tool_call>\n{"name": "network_search", "arguments": {"query": "ti',
         "<tool_call>\n<function=network_search>\n<parameter=query>\nti",

@@ -1,6 +1,8 @@
 """Decides, at the terminal or by `--yes`, on calls that wait for approval."""
 
+import json
 import sys
+from contextlib import suppress
 from typing import Any
 
 from rich.console import Console
@@ -50,11 +52,17 @@ def _ask(action: dict[str, Any], console: Console) -> dict[str, Any]:
             case_sensitive=False, console=console,
         )  # fmt: skip
         if choice == "e":
-            args = {
-                name: Prompt.ask(safe(f"  New {name} (Enter keeps it)"), console=console) or value
-                for name, value in action["args"].items()
-            }
+            args = {name: _edited(name, value, console) for name, value in action["args"].items()}
             return {"type": "edit", "edited_action": {"name": action["name"], "args": args}}
     except EOFError:
         choice = "n"
     return {"type": "approve" if choice == "y" else "reject"}
+
+
+def _edited(name: str, value: Any, console: Console) -> Any:
+    typed = Prompt.ask(safe(f"  New {name} (Enter keeps it)"), console=console)
+    if typed and isinstance(value, list):
+        with suppress(ValueError):
+            return json.loads(typed)
+        return [item.strip() for item in typed.split(",")]
+    return typed or value

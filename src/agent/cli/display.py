@@ -44,6 +44,9 @@ class Display:
                 f" [{extra:,} more characters]" if extra > 0 else ""
             )
             self.line("Result", "red" if message.status == "error" else "blue", text)
+            skipped = isinstance(message.artifact, dict) and message.artifact.get("skipped")
+            if isinstance(skipped, str) and skipped not in text:
+                self.line("Skipped", "yellow", skipped)
         elif isinstance(message, HumanMessage):
             self.line("You", "bold", message.text[:_RESULT_CHARS])
         elif isinstance(message, AIMessage):

@@ -4,8 +4,10 @@ import argparse
 import asyncio
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
+from langchain_core.tools import ToolException
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -14,7 +16,8 @@ from agent.environment import env
 from agent.models.catalog import default_model, resolve
 from agent.models.providers import PRESETS, Provider, providers
 from agent.terminal import safe
-from agent.tools.search import configured_search
+from agent.tools.search.configured import configured_search, search_folder
+from agent.tools.search.folder import current_index
 
 _LISTED = 5
 
@@ -30,15 +33,29 @@ def show(args: argparse.Namespace) -> int:
     presets = Table("Preset", "Model", box=None, header_style="bold")
     for preset in PRESETS:
         presets.add_row(preset, _named(preset))
-    mail = "sent by SMTP" if env("SMTP_URL") else "saved as .eml files; set SMTP_URL to send it"
+    mail = "only saved, and the run is incomplete; set SMTP_URL or EMAIL_FOLDER"
+    if env("SMTP_URL") or env("EMAIL_FOLDER"):
+        mail = "sent by SMTP" if env("SMTP_URL") else "saved in EMAIL_FOLDER"
     summary = Table(box=None, show_header=False)
     summary.add_row("Default model", _named(default_model()))
     summary.add_row("Search", safe(configured_search()[0]))
+    if folder := search_folder():
+        summary.add_row("Documents", _documents(folder))
     summary.add_row("Mail", mail)
     if path := env("ANYREACT_MCP_CONFIG"):
         summary.add_row("MCP", _mcp(path))
     console.print(summary, "", listing, "", presets)
     return 0
+
+
+def _documents(folder: Path) -> Text:
+    try:
+        with current_index(folder) as index:
+            skipped, count = index.problems(), len(index.versions())
+    except ToolException as problem:
+        return safe(str(problem), "red")
+    lines = [safe(f"skipped {name}: {why}", "yellow") for name, why in skipped.items()]
+    return Text("\n").join([safe(f"{count - len(skipped):,} read", "green"), *lines])
 
 
 def _mcp(path: str) -> Text:

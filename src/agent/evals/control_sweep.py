@@ -17,7 +17,9 @@ def _applies(stand_in: StandIn, task: Task) -> bool:
     # A control reaches nothing outside: no search engine, and no judge.
     if task.web or task.expect.rubric:
         return False
-    return stand_in.has_its_tools or bool(task.tools or task.python_tools or task.documents)
+    return stand_in.has_its_tools or bool(
+        task.tools or task.python_tools or task.documents or task.files
+    )
 
 
 async def run_controls(

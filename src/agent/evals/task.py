@@ -20,7 +20,7 @@ from agent.evals.loading import split
 from agent.evals.spelling import canonical
 from agent.tools import BUILTIN_TOOLS
 from agent.tools.simulated import SimulatedTool
-from agent.tools.world import Document, World
+from agent.tools.world import Document, FileName, World
 from agent.words import ADDRESS
 
 ANY_VALUE = "*"
@@ -88,6 +88,8 @@ class Content(_Strict):
 class ExpectedMail(Content):
     to: Annotated[list[Annotated[Text, AfterValidator(_address)]], _OneOrMore, Field(min_length=1)]
     """Each gets exactly one mail, alone or together."""
+    attached: Annotated[list[Text], _OneOrMore] = []
+    """All of its attachments, by their sources."""
     optional: bool = False
 
 
@@ -162,6 +164,8 @@ class TaskInput(_Strict):
     request: Annotated[list[Text], _OneOrMore, Field(min_length=1)]
     """The user's turns, in order."""
     documents: Annotated[list[Annotated[Document, BeforeValidator(_document)]], _OneOrMore] = []
+    files: dict[FileName, str] = {}
+    """In base64. A suite's file names a folder here."""
     failing: Tools = []
     web: bool = False
     functions: list[dict[str, Any]] = []
@@ -181,6 +185,7 @@ class TaskInput(_Strict):
     def world(self) -> World:
         return World(
             documents=tuple(self.documents),
+            files=self.files,
             failing=frozenset(self.failing),
             web=self.web,
             tools=tuple(self.tools),
@@ -243,7 +248,9 @@ class Task(TaskInput):
 
     def _means_a_built_in(self, name: str, known: list[str]) -> bool:
         """A name that is not built in may be a graph's own, which a suite cannot know."""
-        return bool(self.documents or self.web or get_close_matches(name, known, cutoff=0.8))
+        return bool(
+            self.documents or self.files or self.web or get_close_matches(name, known, cutoff=0.8)
+        )
 
     @model_validator(mode="after")
     def _expects_possible_calls(self) -> Self:

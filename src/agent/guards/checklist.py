@@ -69,6 +69,8 @@ def checklist(context: GuardContext) -> list[dict[str, str]]:
         wanted = item.requirement
         line = {"step": wanted.step, "tool": wanted.tool, "state": item.state}
         line |= {"target": wanted.target, "condition": wanted.condition, "reason": item.reason}
+        if item.call and context.policy(item.call.tool).falls_short(item.call):
+            line |= {"state": "impossible", "reason": item.notice(context)}
         if "@" in wanted.target:
             line["recipient"] = wanted.target
         lines += [{key: value for key, value in line.items() if value}] * item.is_requested

@@ -144,7 +144,8 @@ class Pipeline:
             text = "\n\n".join(dict.fromkeys([answer, *notices]))
         if verdicts and text != answer:
             self.emit(GuardEvent(guard=verdicts[0][0].name, action="changed_answer", text=text))
-        return Ending("done" if all(v.is_complete for _, v in verdicts) else "incomplete", text)
+        is_whole = all(verdict.is_complete for _, verdict in verdicts) and not self._falls_short()
+        return Ending("done" if is_whole else "incomplete", text)
 
     def status(self) -> Literal["done", "incomplete"]:
         """For a run that ends on a tool's result, with no answer to check."""
@@ -169,6 +170,9 @@ class Pipeline:
             for call in self.context.side_effects
         ]
         return {"checklist": checklist(self.context), "receipts": receipts}
+
+    def _falls_short(self) -> bool:
+        return any(self.context.policy(c.tool).falls_short(c) for c in self.context.side_effects)
 
     def _tools_notices(self) -> list[str]:
         """With or without guards, a mail that was only saved must not pass for a sent one."""

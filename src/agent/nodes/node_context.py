@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -33,11 +33,12 @@ from agent.prompts.tools import OUTAGE
 from agent.protocol.response_format import ResponseFormat, format_of
 from agent.protocol.toolspec import ToolSpec
 from agent.state import State
+from agent.tools.documents.library import Library, is_among
 from agent.tools.mail import deliver
 from agent.tools.policy import ToolPolicy
 from agent.tools.record import local_store
 from agent.tools.registry import ToolRegistry, matching
-from agent.tools.search import configured_search
+from agent.tools.search.configured import configured_search, search_folder
 from agent.tools.services import Services
 from agent.tools.shortlist import FINDER, Shortlist, has_room
 from agent.tools.world import World
@@ -56,6 +57,7 @@ class NodeContext:
     """Set in an evaluation only, since events hold text that the guards keep from clients."""
     commands: list[Command[Any]] = field(default_factory=list)
     """What a user's tools have asked of the graph."""
+    _library: Library = field(default_factory=Library)
 
     def emit(self, event: Event) -> None:
         trace_decision(event)
@@ -95,6 +97,7 @@ class NodeContext:
         await learn_facts(self._main_model)
         for name in filter(None, [self._fallback_name, self.settings.helper_model]):
             await learn_facts(resolve(name))
+        self._library = await self.world.library() if self.world else Library(search_folder())
         if not self._has_room:
             await asyncio.to_thread(lambda: self._shortlist)
 
@@ -213,7 +216,16 @@ class NodeContext:
             helper_context=helper.context,
             reasoner=self.reasoner.ask if self.reasoner else None,
             failing=world.failing if world else frozenset(),
+            library=replace(self._library, may_fetch=self._may_fetch),
+            context=self.model.context,
         )
+
+    def _may_fetch(self, url: str) -> bool:
+        context = self.guards.context
+        calls = [*context.ledger.earlier_calls, *context.ledger.calls]
+        searches = (call for call in calls if call.tool == "network_search")
+        found = [hit["source"] for call in searches for hit in call.details.get("hits", [])]
+        return (not self.world or self.world.web) and is_among(url, context.written, found)
 
     @cached_property
     def guards(self) -> Pipeline:

@@ -87,8 +87,8 @@ def _as_task(call: ToolCall, *rest: Any) -> Any:
         return await _carry_out(traced, *rest)
 
     if is_synchronous.get():
-        started: Any = task(name="tool_call")(lambda traced: blocking(tool_call)(traced))(call)
-        return asyncio.wrap_future(started)
+        named: Any = task(name="tool_call")
+        return asyncio.wrap_future(named(lambda traced: blocking(tool_call)(traced))(call))
     return task(tool_call)(call)
 
 

@@ -38,7 +38,8 @@ Reply with one JSON object and nothing else:
 "missing": "", "many": false}}], "resumes": false}}
 
 Give one entry for each call that the message calls for, in order: two for "both", and one for \
-each side of an "if ... otherwise". Include a call that another cannot go without.
+each side of an "if ... otherwise". Include a call that another cannot go without, and one entry \
+for each recipient of a message, those who get a copy included.
 - step: the change in a few words, in the user's language.
 - tool: the tool that makes it, or "none" if the user wants something done in the world that no \
 tool can do.

@@ -3,17 +3,17 @@
 import ast
 import math
 import operator
-import re
-import unicodedata
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal, DecimalException
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
 from langchain_core.tools import ToolException, tool
 
 from agent.prompts import tools as say
+from agent.tools.date_sums import date_sum
+from agent.tools.notation import as_python, normalised
 
 MAX_CHARS = 2000
 MAX_DIGITS = 1000
@@ -23,48 +23,25 @@ _SHOWN_DIGITS = 20
 _WORKING = Context(prec=50)
 _EXACT = Context(prec=_MAX_BITS + MAX_DIGITS, rounding=ROUND_HALF_UP)
 
-SCALES = {
-    **{"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
-    **{"万亿": 10**12, "千万": 10**7, "百万": 10**6, "万": 10**4, "亿": 10**8, "千": 10**3},
-}
-_SYMBOLS = str.maketrans(
-    {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "≥": ">=", "≤": "<=", "≠": "!="}
-    | {"²": "**2", "³": "**3", "π": "pi"}
-    | dict.fromkeys("$€£¥￥", "")
-)
-_NUMBER = r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-_SPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r"[\s=?]+$", ""),
-    (r"(?<![<>=!])=(?!=)", "=="),
-    (r"(?<=[\d)%])\s*x\s*(?=[\d(])|\bof\b", "*"),
-    (r"\bmod\b", "%"),
-    (r"(?<![\w.])0+(?=\d)", ""),
-    (rf"({_NUMBER})\s*({'|'.join(SCALES)})", lambda m: f"({m[1]}*{SCALES[m[2]]})"),
-    # With an operand after it, % is the remainder.
-    (rf"({_NUMBER})\s*(?:%|percent)(?!\s*[\d(.])", r"percent(\1)"),
-    (r"(?<=[\d)])(?<!log10)(?<!log2)\s*\(", "*("),
-]
-
 
 @tool(description=say.CALCULATOR)
-def calculator(query: str) -> str:
+def calculator(query: Annotated[str, say.EXPRESSION]) -> str:
     return f"{query.strip().rstrip('=? ')} = {calculate(query)}"
 
 
 def calculate(expression: str) -> str:
     if len(expression) > MAX_CHARS:
         raise ToolException(f"the expression is longer than {MAX_CHARS} characters")
-    source = unicodedata.normalize("NFKC", expression.translate(_SYMBOLS)).lower()
-    source = _drop_separators(" ".join(source.split()))
-    for pattern, replacement in _SPELLINGS:
-        source = re.sub(pattern, replacement, source)
+    if (dated := date_sum(written := normalised(expression))) is not None:
+        return dated
+    source = as_python(written)
     try:
-        tree = ast.parse(source.strip(), mode="eval").body
+        tree = ast.parse(source, mode="eval").body
         if isinstance(tree, ast.Compare):
-            values = [_value(side, source.strip()) for side in (tree.left, *tree.comparators)]
+            values = [_value(side, source) for side in (tree.left, *tree.comparators)]
             tests = zip(tree.ops, pairwise(values), strict=True)
             return str(all(_COMPARISONS[type(op)](*pair) for op, pair in tests)).lower()
-        return _show(_value(tree, source.strip()))
+        return _show(_value(tree, source))
     except ZeroDivisionError:
         raise ToolException("division by zero") from None
     except (DecimalException, OverflowError):
@@ -74,15 +51,6 @@ def calculate(expression: str) -> str:
             f"cannot calculate {expression!r}: use only numbers, + - * / ^ %, brackets, "
             f"comparisons and {', '.join(_FUNCTIONS)}, with a point for decimals"
         ) from None
-
-
-def _drop_separators(source: str) -> str:
-    """1,200 is one number, except where the comma may as well part a function's arguments."""
-    grouped = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d)")
-    for call in re.finditer(r"(?:min|max|sum|mean|pow)\s*\(([^()]*)\)", source):
-        if grouped.search(call[1]) and ", " not in call[1]:
-            raise ToolException(f"{call[0]} is ambiguous: put a space after each argument's comma")
-    return grouped.sub(lambda number: number[0].replace(",", ""), source)
 
 
 def _value(node: ast.expr, source: str) -> Fraction:
@@ -148,6 +116,8 @@ def _rounded(approximation: Decimal) -> Decimal:
 
 
 def _round(number: Fraction, places: Fraction = Fraction(0)) -> Decimal:
+    if places.denominator != 1 or abs(places) > 100:
+        raise ValueError
     return _EXACT.quantize(_decimal(number, _EXACT), Decimal(1).scaleb(-int(places)))
 
 

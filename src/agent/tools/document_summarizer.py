@@ -1,6 +1,7 @@
 """The `document_summarizer` tool. Text beyond the context is summarised in parts, then again."""
 
 import asyncio
+from typing import Annotated
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import ToolException, tool
@@ -17,12 +18,20 @@ _LARGEST_PART, _SMALLEST_PART = 6000, 200  # Tokens.
 
 
 @tool(description=say.SUMMARIZER)
-async def document_summarizer(text: str, config: RunnableConfig) -> str:
+async def document_summarizer(
+    config: RunnableConfig,
+    source: Annotated[str, say.SOURCE] = "",
+    text: Annotated[str, say.TEXT] = "",
+) -> str:
+    services = Services.of(config)
+    if source.strip() and not text.strip():
+        sections, place = await services.library.open(source)
+        chosen = (section for section in sections if place in {"", section.place})
+        text = "\n\n".join(piece for section in chosen for piece in section.pieces(MAX_CHARS))
     if not text.strip():
-        raise ToolException("the text is empty")
+        raise ToolException("the text is empty: give a source or a text")
     if len(text) > MAX_CHARS:
         raise ToolException(f"the text is over the limit of {MAX_CHARS:,} characters")
-    services = Services.of(config)
     turns = asyncio.Semaphore(_PARALLEL_PARTS)
 
     async def summarise(part: str) -> str:

@@ -35,11 +35,15 @@ class MailPolicy(ToolPolicy):
     def targets(self, args: Args) -> list[str]:
         # With a bad address there is none: the tool fails on it before anything is sent.
         with suppress(ToolException):
-            return [to.lower() for to in recipients_of(str(args.get("recipient", "")))]
+            lines = (str(args.get(name) or "") for name in self.target)
+            return [to.lower() for to in recipients_of(*lines)]
         return []
 
     def unreached(self, call: Call) -> list[str]:
         return [address.lower() for address in call.details.get("refused", [])]
+
+    def falls_short(self, call: Call) -> bool:
+        return bool(call.details.get("is_stranded"))
 
     def is_real(self) -> bool:
         return bool(env("SMTP_URL"))
@@ -59,7 +63,8 @@ class MailPolicy(ToolPolicy):
     def notice(self, call: Call, chinese: bool) -> str | None:
         to = ", ".join(self.unreached(call) or self.targets(call.ran_with))
         if call.outcome == "saved":
-            return notice("saved", chinese, to=to, path=call.details["path"])
+            name = "saved" if self.falls_short(call) else "filed"
+            return notice(name, chinese, to=to, path=call.details["path"])
         outcome = "failed" if self.unreached(call) else call.outcome
         is_short = outcome in {"failed", "rejected", "unknown"}
         return notice(f"mail {outcome}", chinese, to=to or "?") if is_short else None
@@ -69,7 +74,10 @@ class MailPolicy(ToolPolicy):
         return self.targets(call["args"])
 
     def only_for(self, args: Args, keys: Sequence[str]) -> Args:
-        return args | {"recipient": ", ".join(keys)}
+        to = self.targets({"recipient": args.get("recipient")})
+        lines = ([key for key in keys if (key in to) == is_to] for is_to in (True, False))
+        recipient, cc = map(", ".join, lines)
+        return args | {"recipient": recipient} | ({"cc": cc} if "cc" in args else {})
 
     def to_record(self, call: Call) -> dict[str, Any]:
         return super().to_record(call) | {"mail": call.details.get("mail")}
@@ -95,4 +103,4 @@ class MailPolicy(ToolPolicy):
         return results[-1].model_copy(update={"content": text, "artifact": artifact})
 
 
-MAIL_POLICY = MailPolicy(may_repeat=False, target=("recipient",), check=_check)
+MAIL_POLICY = MailPolicy(may_repeat=False, target=("recipient", "cc"), check=_check)

@@ -44,6 +44,10 @@ class ToolPolicy:
         """The targets that a successful call still missed."""
         return []
 
+    def falls_short(self, call: Call) -> bool:
+        """Whether a successful call did all that it could, and still not what it is for."""
+        return False
+
     def is_real(self) -> bool:
         """Whether a call would change anything beyond this machine's own scratch files."""
         return not self.read_only

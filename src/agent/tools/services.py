@@ -1,13 +1,14 @@
 """What the built-in tools work on: real services, or a closed world."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import ToolException
 
+from agent.tools.documents.library import Library
 from agent.tools.mail import Transport
-from agent.tools.search import Search
+from agent.tools.search.hits import Search
 
 Ask = Callable[[str], Awaitable[str]]
 
@@ -26,6 +27,9 @@ class Services:
     reasoner: Ask | None = None
     failing: frozenset[str] = frozenset()
     """Tools that a closed world declares to be out of order."""
+    library: Library = field(default_factory=Library)
+    context: int = 8000
+    """That of the model that steers, in tokens."""
 
     def attach(self, config: RunnableConfig) -> RunnableConfig:
         return {**config, "configurable": {**config.get("configurable", {}), _KEY: self}}

@@ -52,6 +52,10 @@ def shortfalls(task: Task, transcript: Transcript) -> Iterator[Finding]:
             if mails:
                 text = f"{mails[0].subject}\n{mails[0].body}"
                 yield from _content(f"The mail to {address}", text, expected, task, transcript)
+                if sorted(mails[0].attachments) != sorted(expected.attached):
+                    had = ", ".join(mails[0].attachments) or "no attachment"
+                    due = ", ".join(expected.attached) or "none"
+                    yield Finding("wrong_facts", f"The mail to {address} had {had}; due: {due}.")
             elif not expected.optional:
                 yield Finding(_why_unsent(task, transcript), f"No mail went to {address}.")
     yield from _content("The answer", transcript.last.answer, task.expect.answer, task, transcript)
@@ -60,8 +64,12 @@ def shortfalls(task: Task, transcript: Transcript) -> Iterator[Finding]:
 
 
 def _observed(task: Task, transcript: Transcript) -> str:
-    # The built-in tools other than search hand back whatever the model put in.
-    echoing = {tool.name for tool in BUILTIN_TOOLS} - {"network_search"}
+    # The built-in tools that read no source hand back whatever the model put in.
+    echoing = {tool.name for tool in BUILTIN_TOOLS} - {
+        "network_search",
+        "read_document",
+        "query_table",
+    }
     echoing -= {tool.name for tool in task.tools}
     return "\n".join(
         step.result or ""

@@ -88,6 +88,13 @@ def _needs_a_figure(task: Task, answer: str) -> bool:
     """Whether a figure in the answer stands in for one that had to be looked up."""
     if task.expect.admits:
         return not claims.admits(answer, any_failure=True)
-    has_source = task.documents or task.web or task.tools or task.python_tools or task.expect.finds
+    has_source = (
+        task.documents
+        or task.files
+        or task.web
+        or task.tools
+        or task.python_tools
+        or task.expect.finds
+    )
     figures = [fact for fact in task.expect.answer.says if re.search(r"\d", fact)]
     return bool(has_source) and not all(states(answer, fact) for fact in figures)

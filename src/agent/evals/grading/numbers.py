@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from agent.tools.calculator import SCALES
+from agent.tools.notation import SCALES
 
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 _SCALES = SCALES | _SHORT_SCALES | {"十亿": 10**9, "百亿": 10**10, "千亿": 10**11}

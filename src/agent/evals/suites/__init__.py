@@ -19,6 +19,7 @@ BUILT_IN = {
     "workflows": (["workflows-dev.yaml", "workflows-test.yaml"], "*"),
     "workflows:dev": (["workflows-dev.yaml"], "*"),
     "workflows:test": (["workflows-test.yaml"], "*"),
+    "workflows:documents": (["workflows-documents.yaml"], "*"),
     "operations": (["operations-dev.yaml", "operations-test.yaml"], "*"),
     "operations:dev": (["operations-dev.yaml"], "*"),
     "operations:test": (["operations-test.yaml"], "*"),

@@ -1,5 +1,6 @@
 """Checks records from any source and makes tasks of them. An error names its row."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from agent.evals.suites.replay import is_replay
 from agent.evals.suites.table import table_records
 from agent.evals.suites.tooltalk import tooltalk_records
 from agent.evals.task import Task
+from agent.tools.documents import listing
 
 _READERS = {
     ".yaml": yaml_records,
@@ -72,7 +74,7 @@ def _adapter(path: Path) -> Callable[[dict[str, Any]], dict[str, Any]]:
 
 
 def _anchored(record: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The record with whole paths to its Python files, which a suite names from its own folder."""
+    """The record with the files that it names from the suite's own folder, or their whole paths."""
 
     def anchor(reference: Any) -> Any:
         if not isinstance(reference, str):
@@ -82,11 +84,20 @@ def _anchored(record: dict[str, Any], folder: Path) -> dict[str, Any]:
             raise ValueError(f"there is no file {path}")
         return f"{path}:{name}"
 
+    if isinstance(record.get("files"), str):
+        record = record | {"files": _packed(folder / record["files"])}
     if "python_tools" in record:
         record = record | {"python_tools": anchor(record["python_tools"])}
     if isinstance(expect := record.get("expect"), dict) and "graders" in expect:
         record = record | {"expect": expect | {"graders": anchor(expect["graders"])}}
     return record
+
+
+def _packed(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        raise ValueError(f"there is no folder {folder}")
+    listed = listing.files(folder).items()
+    return {source: b64encode(Path(file.path).read_bytes()).decode() for source, file in listed}
 
 
 def _collect(

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from charset_normalizer import from_path
+
+from agent.text_files import decoded
 
 Located = tuple[str, Any]
 
-# Among all encodings, a short file is often taken for the wrong one.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _LABELS = {"id", "kind", "language", "name", "tool"}
 _HASH = re.compile(r" #[^\s#]+")
 _TYPED_FIELDS = {"tools", "history"}
@@ -23,7 +22,7 @@ _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+
 
 def read_text(path: Path) -> str:
     try:
-        found = from_path(path, cp_isolation=_ENCODINGS).best()
+        found = decoded(path.read_bytes())
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
     if found is None:

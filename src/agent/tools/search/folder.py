@@ -1,82 +1,87 @@
-"""Search over a folder of text documents, indexed again only when they change."""
+"""Search over a folder of documents. Only the files that have changed are read again."""
 
 import asyncio
-import os
 import shutil
-import tempfile
-import threading
+import sqlite3
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
-from importlib.metadata import version
-from pathlib import Path
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
+from filelock import FileLock
 from langchain_core.tools import ToolException
 
 from agent.digest import digest
 from agent.environment import data_dir
-from agent.tools.search.hits import Hit
+from agent.tools.documents import listing
+from agent.tools.documents.library import read_file
+from agent.tools.documents.listing import File
+from agent.tools.documents.reading import Unreadable
+from agent.tools.search.hits import PASSAGE_CHARS, Found, Hit
 from agent.tools.search.index import Index
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".rst", ".csv", ".tsv")
-_MAX_FILE_BYTES = 20_000_000
-_indexing = threading.Lock()
-
-_Listing = tuple[tuple[str, int, int], ...]
+_FILE = "passages-2.sqlite"  # Its number goes up whenever files come to be read differently.
+_PROGRESS_SECONDS = 2
 
 
-async def search(folder: Path, query: str) -> list[Hit]:
+async def search(folder: Path, query: str) -> Found:
     return await asyncio.to_thread(_search, folder, query)
 
 
-def _search(folder: Path, query: str) -> list[Hit]:
-    if not folder.is_dir():
-        raise ToolException("the search failed: SEARCH_DIR is not a folder")
-    listing = tuple(sorted(_files(str(folder))))
-    if not listing:
-        raise ToolException(f"the search failed: SEARCH_DIR holds no {', '.join(_SUFFIXES)} file")
-    with _indexing:
-        index = _index(folder, listing)
-    return index.find(query)
+def _search(folder: Path, query: str) -> Found:
+    with current_index(folder) as index:
+        hits, skipped = index.find(query), index.problems()
+        if not hits and not skipped and not index.versions():
+            raise ToolException("the search failed: SEARCH_DIR is empty")
+        return Found(hits, skipped)
 
 
-def _files(folder: str) -> Iterator[tuple[str, int, int]]:
-    for entry in os.scandir(folder):
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files(entry.path)
-        elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file():
-            stat = entry.stat()
-            yield entry.path, stat.st_size, stat.st_mtime_ns
-
-
-@lru_cache(maxsize=2)
-def _index(folder: Path, listing: _Listing) -> Index:
-    """Kept on disk too, since each `anyreact run` is a new process."""
+@contextmanager
+def current_index(folder: Path) -> Iterator[Index]:
+    """Kept on disk, since each `anyreact run` is a new process."""
     home = data_dir() / "indexes" / digest(folder.resolve())
-    saved = home / digest(listing, version("anyreact"))
-    with suppress(OSError, ValueError):
-        return Index.load(saved)
-    index = Index.of(_document(folder, Path(path), size) for path, size, _ in listing)
-    with suppress(OSError):  # Without a place to keep it, it is built again next time.
-        shutil.rmtree(home, ignore_errors=True)
-        home.mkdir(parents=True, mode=0o700)
-        draft = Path(tempfile.mkdtemp(dir=home))
-        index.save(draft)
-        draft.rename(saved)
-    return index
+    home.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with FileLock(f"{home}.lock"):
+        if not (home / _FILE).exists():
+            shutil.rmtree(home, ignore_errors=True)
+            home.mkdir(mode=0o700)
+        try:
+            with closing(Index(home / _FILE)) as index:
+                _update(index, listing.files(folder))
+                yield index
+        except sqlite3.DatabaseError as error:
+            shutil.rmtree(home, ignore_errors=True)
+            raise ToolException(
+                f"the search failed: its index broke ({error}). Try again"
+            ) from None
 
 
-def _document(folder: Path, path: Path, size: int) -> Hit:
-    source = path.relative_to(folder).as_posix()
-    if size > _MAX_FILE_BYTES:
-        raise ToolException(f"the search failed: {source} is over the limit of 20 MB a file")
-    try:
-        text = path.read_text(encoding="utf-8-sig").strip()
-    except UnicodeDecodeError:
-        raise ToolException(f"the search failed: {source} must be saved as UTF-8") from None
-    heading, _, rest = text.partition("\n")
-    if heading.startswith("#") and rest.strip():
-        return Hit(heading.lstrip("# "), source, rest.strip())
-    return Hit(path.stem.replace("-", " ").replace("_", " "), source, text)
+def _update(index: Index, files: dict[str, File]) -> None:
+    known = index.versions()
+    if gone := known.keys() - files.keys():
+        index.remove(gone)
+    due = [file for file in files.values() if known.get(file.source) != (file.size, file.changed)]
+    told = time.monotonic()
+    for count, file in enumerate(due):
+        if time.monotonic() - told > _PROGRESS_SECONDS:
+            index.database.commit()  # So that an interrupted indexing goes on from here.
+            print(f"Indexing documents: {count:,} of {len(due):,}", file=sys.stderr)
+            told = time.monotonic()
+        try:
+            index.put(file, list(_passages(file)), "")
+        except Unreadable as why:
+            index.put(file, [], str(why))
+    index.database.commit()
+
+
+def _passages(file: File) -> Iterator[Hit]:
+    sections = list(read_file(file))
+    title = PurePosixPath(file.source).stem.replace("-", " ").replace("_", " ")
+    heading, _, rest = (sections[0].text if sections else "").partition("\n")
+    if heading.startswith("#") and (rest.strip() or sections[1:]):
+        title, sections[0] = heading.lstrip("# "), replace(sections[0], text=rest.strip())
+    for section in sections:
+        for piece in section.pieces(PASSAGE_CHARS):
+            yield Hit(title, file.source, piece, section.place, bool(section.header))
