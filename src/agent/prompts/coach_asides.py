@@ -13,6 +13,10 @@ def about(text: str, step: str) -> str:
     return f"Text: {text}\nAction: {step}"
 
 
+def point(text: str, condition: str) -> str:
+    return f"Text: {text}\nPoint: {condition}"
+
+
 NUMBER = Aside(
     "Which thing does the request act on? plural: several, or all. singular: just 'the' one. "
     "ranked: one that it picks by rank or time.",
@@ -35,6 +39,7 @@ ORDER = Aside(
         ("Find the tide table and sum it up for me", "Wants a summary.", "information"),
         ("berth 4 to Pim", "Wants a berth given to Pim.", "action"),
         ("Rechne aus, was 30 Nächte kosten", "Wants a figure.", "information"),
+        ("at 4 lifts an hour, how long do 30 take?", "Wants a calculation.", "information"),
         ("start the pump", "Wants it started.", "action"),
         ("thanks, write me a limerick", "Wants a text.", "information"),
     ],
@@ -75,6 +80,44 @@ TIMING = Aside(
             "now",
         ),
         (about("风大的话就通知Osk", "通知Osk"), "It says '的话', which is 'if'.", "only_if"),
+    ],
+)
+WAIT = Aside(
+    "Does the user want it done straight_away, or say to wait_for_job: to keep checking a running "
+    "job until it has ended?",
+    [
+        ("lift Osk's boat if it is light", "No job is running.", "straight_away"),
+        (
+            "Start the hull test, and once it's through tell me the result",
+            "It says 'once it's through'.",
+            "wait_for_job",
+        ),
+        ("Ist der Test schon fertig?", "It only asks, once.", "straight_away"),
+        ("Pim is here today, so move her to C4, then text him", "No job is running.", "straight_away"),
+        ("Sigue mirando la grúa hasta que acabe", "It says 'hasta que acabe'.", "wait_for_job"),
+        ("把Yeva的船移到C4", "No job is running.", "straight_away"),
+    ],
+)  # fmt: skip
+MOOD = Aside(
+    "Does the text state the point as a fact, or only suppose it, with a word such as 'if'?",
+    [
+        (point("Lift it if it weighs under 3 t", "it weighs under 3 t"), "'if' supposes it.", "supposed"),
+        (point("Pim's engine died, lift his boat", "Pim's engine died"), "There is no 'if'.", "fact"),
+        (point("Heb es raus, Dov hat sich geirrt.", "Dov was wrong"), "There is no 'wenn'.", "fact"),
+        (point("风大的话就通知Osk", "it is windy"), "'的话' supposes it.", "supposed"),
+        (point("Move it to C4 unless that's taken", "C4 is free"), "'unless' supposes it.", "supposed"),
+        (point("mueve el barco, se ha ido", "he has left"), "There is no 'si'.", "fact"),
+    ],
+)  # fmt: skip
+EXCUSE = Aside(
+    "Why is the action skipped? nothing_left: there is nothing to act on, or it is done already. "
+    "unwanted: the user does not want it. obstacle: any other reason.",
+    [
+        (about("Pim has no boat afloat.", "lift Pim's boats"), "There is none.", "nothing_left"),
+        (about("It is heavy, so it cannot be lifted.", "lift it"), "A difficulty.", "obstacle"),
+        (about("It is at C4 already.", "move it to C4"), "It is done.", "nothing_left"),
+        (about("Dov asked not to be texted.", "text Dov"), "He said not to.", "unwanted"),
+        (about("I do not know the boat's id.", "lift it"), "Something is missing.", "obstacle"),
     ],
 )
 CLAIM = Aside(

@@ -109,3 +109,35 @@ READINGS = [
         earlier="User: Pasa mi barco al A7\n(set_berth ran)\nAssistant: Ya está en el A7.",
     ),
 ]
+
+COMPLETIONS = [
+    (say.to_complete(earlier, request), {"in_full": whole})
+    for earlier, request, whole in [
+        (
+            "User: give Gull 4 fenders\nAssistant: Gull now has 4.",
+            "Luna as well",
+            "Give Luna 4 fenders.",
+        ),
+        (
+            "User: Where is Osk's boat?\nAssistant: At berth A7.",
+            "he's leaving, get it out of the water",
+            "Get Osk's boat out of the water.",
+        ),
+        (
+            "User: text Pim\nAssistant: What shall I write?",
+            "that his fee is due",
+            "Text Pim that his fee is due.",
+        ),
+        (
+            "User: Lift Dov's boat\nAssistant: It is ashore.",
+            "Great. How much does it weigh?",
+            "How much does Dov's boat weigh?",
+        ),
+        ("User: Move Gull to C4\nAssistant: Done.", "thanks, that's all", "Thanks, that is all."),
+        (
+            "User: Yeva's ketch must go to D2, but not yet. Is D2 free?\nAssistant: Yes.",
+            "ok go ahead",
+            "Move Yeva's ketch to D2.",
+        ),
+    ]
+]

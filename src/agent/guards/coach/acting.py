@@ -8,7 +8,7 @@ from agent.guards.coach.records import Record
 from agent.guards.context import GuardContext
 from agent.ledger import Call
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import ERROR, NUMBER
+from agent.prompts.coach_asides import ERROR, EXCUSE, NUMBER, about
 from agent.protocol.toolspec import ToolSpec
 
 _MAX_TRIES = 2
@@ -36,7 +36,8 @@ async def act(step: Step, spec: ToolSpec, dialogue: Dialogue) -> Calls:
                 return dialogue.decline(step, "impossible", reply["thought"])
             dialogue.forget()
             may_be_done = checks.has_run(spec.name, context)
-            if may_be_done or await dialogue.says_yes(say.is_moot(step["step"])):
+            excuse = about(reply["thought"], step["step"])
+            if may_be_done or await dialogue.aside(EXCUSE, excuse) != "obstacle":
                 return dialogue.decline(step, "not needed", reply["thought"])
             ways_out = ["ask_user"]  # It had made up a rule against what the user wants.
             continue

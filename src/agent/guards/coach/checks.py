@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import date, timedelta
 from typing import Any
 
 from langchain_core.tools import ToolException
@@ -23,7 +22,6 @@ _COMPUTED = re.compile(r"[\d\W]+(?:T[\d\W]+Z?)?")
 # Not a part of an id, a date or a time.
 _FIGURE = re.compile(r"(?<![\w:.,-])-?\d+(?:[.,]\d+)*(?![\d:-])", re.ASCII)
 _MAX_FIGURES = 100
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def figures(text: str) -> list[str]:
@@ -46,12 +44,7 @@ def relation(found: str, limit: str) -> str:
 
 
 def instructions(context: GuardContext) -> str:
-    """With the week after a date that they give, since a small model cannot count days."""
     given = [context.instructions, *(m.text for m in context.messages if m.type == "system")]
-    if found := _DATE.search("\n".join(given)):
-        with suppress(ValueError, OverflowError):
-            days = [date.fromisoformat(found[0]) + timedelta(days) for days in range(1, 7)]
-            given.append(say.week(days))
     return "\n".join(given).strip()
 
 

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from agent.guards import transcript
 from agent.guards.checklist import rule
-from agent.guards.coach import checks, schemas
+from agent.guards.coach import checks, days, schemas
 from agent.guards.context import Ask, GuardContext
 from agent.prompts import coach as say
 from agent.prompts.coach_asides import Aside
@@ -31,12 +31,15 @@ class Dialogue:
     def __init__(self, context: GuardContext) -> None:
         self.context, self.memory = context, context.memory
         self._log: list[dict[str, Any]] = context.memory.setdefault("dialogue", [])
+        self._week = days.week(checks.instructions(context), context.tools.values())
 
-    async def ask(self, cue: str, schema: Schema) -> dict[str, Any]:
-        if (reply := await self.context.ask(self._prompt(cue), schema)) is None:
+    async def ask(self, cue: str, schema: Schema, shows_failures: bool = False) -> dict[str, Any]:
+        hidden = set() if shows_failures else self._dead_ends()
+        named = days.with_named_days(schema, self._week)
+        if (reply := await self.context.ask(self._prompt(cue, hidden), named)) is None:
             raise UnusableError
         self._log.append({"calls": len(self.context.ledger.calls), "cue": cue, "reply": reply})
-        return reply
+        return days.with_plain_dates(reply, self._week)
 
     def forget(self) -> None:
         """Takes back the last exchange. A small model copies its own mistakes."""
@@ -58,18 +61,30 @@ class Dialogue:
         self.memory["question"] = reason
         return self.decline(step, "waiting", reason)
 
-    def _prompt(self, cue: str) -> list[BaseMessage]:
+    def _dead_ends(self) -> set[int]:
+        """The failed look-ups, by position. A model that has just read one thinks of no other."""
+        context, calls = self.context, self.context.ledger.calls
+        looks = [i for i, call in enumerate(calls) if call.tool not in context.actions]
+        failed = {index for index in looks if not calls[index].succeeded}
+        is_needed = any(step["if"] for step in self.memory["plan"]) or not context.requirements
+        return set() if len(failed) == len(calls) and is_needed else failed
+
+    def _prompt(self, cue: str, hidden: set[int]) -> list[BaseMessage]:
         context, opening = self.context, self._opening()
         room = context.room - _example_tokens() - estimate_tokens(opening) - _REPLY_TOKENS
         earlier = context.ledger.earlier_calls[-say.EARLIER_CALLS :]
         lines = transcript.fitted(
             list(map(transcript.call_line, [*earlier, *context.ledger.calls])), max(room, 300)
         )
+        kept = {i: line for i, line in enumerate(lines) if i - len(earlier) not in hidden}
+        entries = [e for e in self._log if not ("calls" in e["reply"] and e["calls"] in hidden)]
         messages, shown = list(_examples()), 0
-        for index, entry in enumerate([*self._log, {"calls": len(lines), "cue": cue}]):
+        for index, entry in enumerate([*entries, {"calls": len(lines), "cue": cue}]):
             upto = len(earlier) + entry["calls"]
-            parts = [opening] * (not index) + [say.RESULT.format(line=s) for s in lines[shown:upto]]
-            messages.append(HumanMessage("\n".join([*parts, entry["cue"]])))
+            results = [say.RESULT.format(line=kept[i]) for i in range(shown, upto) if i in kept]
+            messages.append(
+                HumanMessage("\n".join([*[opening] * (not index), *results, entry["cue"]]))
+            )
             messages += [_reply(entry["reply"])] if "reply" in entry else []
             shown = upto
         return messages
@@ -80,7 +95,7 @@ class Dialogue:
         return say.opening(
             looks,
             [spec.manual for spec in context.actions.values()],
-            checks.instructions(context),
+            f"{checks.instructions(context)}\n{say.week(self._week) if self._week else ''}",
             transcript.earlier_turns(context),
             context.ledger.request,
         )

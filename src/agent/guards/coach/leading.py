@@ -9,7 +9,8 @@ from agent.guards.coach.closing import closing
 from agent.guards.coach.dialogue import Calls, Dialogue, Step, UnusableError
 from agent.guards.context import GuardContext
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import CLAIM, TIMING, about
+from agent.prompts.coach_asides import CLAIM, MOOD, TIMING, about, point
+from agent.words import has_question_mark
 
 
 class Coach(Guard):
@@ -28,6 +29,8 @@ class Coach(Guard):
 
     async def on_answer(self, answer: str, context: GuardContext) -> Verdict | None:
         """A step that was rightly left out may still be claimed."""
+        if "question" in context.memory and has_question_mark(answer):
+            return None
         declined = [
             item
             for item in (items(context) if context.is_guided else [])
@@ -45,9 +48,11 @@ class Coach(Guard):
 
 
 async def _next_calls(dialogue: Dialogue) -> Calls:
-    if calls := looking.open_record(dialogue.context):
+    plan = dialogue.memory["plan"]
+    is_polling = any("polled" in step and not step.get("is_over") for step in plan)
+    if not is_polling and (calls := looking.open_record(dialogue.context)):
         return calls
-    for step in dialogue.memory["plan"]:
+    for step in plan:
         if not step.get("is_over"):
             if calls := await _take(step, dialogue):
                 return calls
@@ -71,7 +76,7 @@ async def _take(step: Step, dialogue: Dialogue) -> Calls:
         calls := await looking.prepare(step, dialogue)
     ):
         return calls
-    if step["if"] and step.get("timing") != "now":
+    if step["if"] and step.get("timing") == "only_if":
         if calls := await conditions.settle(step["if"], dialogue):
             return calls
         holds, reason = dialogue.memory["conditions"][step["if"]]
@@ -82,7 +87,18 @@ async def _take(step: Step, dialogue: Dialogue) -> Calls:
 
 async def _timing(step: Step, dialogue: Dialogue) -> str:
     """A second opinion, since a model takes a reason, or "not yet", for a condition."""
-    request = dialogue.context.ledger.request
-    if step["else"] or len(request) > say.SHORT_REQUEST:
+    request, gist = dialogue.context.ledger.request, dialogue.memory.get("gist", "")
+    has_branches = step["if"] and any(one["else"] for one in dialogue.memory["plan"])
+    if has_branches or len(request) > say.SHORT_REQUEST:
         return "only_if"
-    return await dialogue.aside(TIMING, about(request, step["step"]))
+    timing = await dialogue.aside(TIMING, about(request, step["step"]))
+    if not step["if"] or (timing == "not_yet" and step["may_be_put_off"]):
+        return timing
+    # Two of three readings must find it stated as a fact. The last is of its own restatement.
+    votes = [timing != "only_if", await _is_fact(request, step, dialogue)]
+    is_fact = all(votes) or (any(votes) and await _is_fact(gist, step, dialogue))
+    return "now" if is_fact else "only_if"
+
+
+async def _is_fact(text: str, step: Step, dialogue: Dialogue) -> bool:
+    return await dialogue.aside(MOOD, point(text, step["if"])) == "fact"

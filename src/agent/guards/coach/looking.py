@@ -38,7 +38,8 @@ async def look(
     for _ in range(1 if way_out else 2):
         if not tools:
             break
-        reply = await dialogue.ask(cue, schemas.choice(tools, [way_out] if way_out else []))
+        schema = schemas.choice(tools, [way_out] if way_out else [])
+        reply = await dialogue.ask(cue, schema, shows_failures=True)
         if "calls" in reply and (calls := unseen(reply, dialogue.context)):
             return calls
         dialogue.forget()
@@ -49,7 +50,7 @@ async def look(
 async def prepare(step: Step, dialogue: Dialogue) -> Calls:
     """Before an action. Asked about the step's words alone, a model forgets whom they are about."""
     step["searches"] = step.get("searches", 0) + 1
-    request = dialogue.context.ledger.request
+    request = dialogue.memory.get("in_full") or dialogue.context.ledger.request
     words = request if len(request) < say.SHORT_REQUEST else step["step"]
     return await look(say.look(words), dialogue) if step["searches"] <= _MAX_TRIES else []
 
@@ -79,7 +80,12 @@ async def _watch(step: Step, dialogue: Dialogue) -> Calls:
         return []
     if not calls[-1].succeeded:
         return await look(say.look(step["step"]), dialogue, "enough")
-    reply = await dialogue.ask(say.is_over(step["step"]), schemas.one_word("going_on", "over"))
+    states = ["going_on", "over", *["not_shown"] * ("polled" not in step)]
+    reply = await dialogue.ask(say.is_over(step["step"]), schemas.choice([], states))
+    dialogue.forget()  # Or it would give the same reply however the result changes.
+    if reply["action"] == "not_shown":
+        return await look(say.look(step["step"]), dialogue)
+    step["polled"] = True
     return [] if reply["action"] == "over" else calls_of(calls[-1].tool, [calls[-1].args])
 
 
@@ -93,4 +99,4 @@ async def complete_answer(dialogue: Dialogue) -> Calls:
     words = memory["plan"][-1]["step"]
     if await dialogue.says_yes(say.is_answered(words)):
         return []
-    return await look(say.look(words), dialogue)
+    return await look(say.look(words), dialogue, "enough" if memory["checks"] > 1 else "")

@@ -1,21 +1,24 @@
 """A small model's statement of the requirements, and its plan."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage
 
-from agent.guards.coach import schemas
+from agent.guards.coach import checks, schemas
 from agent.guards.coach.dialogue import Step, ask_aside, conversation
 from agent.guards.context import Ask, GuardContext
 from agent.guards.requirements import NO_TOOL, Requirement
 from agent.guards.transcript import earlier_turns
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import ORDER, TIMING, about
-from agent.prompts.coach_readings import READINGS
-from agent.words import identifiers
+from agent.prompts.coach_asides import ORDER, TIMING, WAIT, about
+from agent.prompts.coach_readings import COMPLETIONS, READINGS
+from agent.words import HAN, identifiers
 
 _EARLIER_MESSAGES = 8
+_QUOTED = re.compile(r"^>.*\n?", re.M)
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 
 
 async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
@@ -23,16 +26,19 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
     # With no tool marked read-only, a question may be for one of the others.
     can_look = len(context.tools) > len(context.actions)
     tools = [*context.actions, *(say.OTHER_KINDS if can_look else [say.REPLY, say.NOT_NOW])]
-    prompt = _prompt(context)
-    opening = context.ledger.request[: say.SHORT_REQUEST]
+    request = await _in_full(context, ask)
+    prompt, opening = _prompt(context, request), request[: say.SHORT_REQUEST]
     if (reply := await ask(prompt, schemas.plan(tools))) is None:
         return {"requirements": None}
     kinds = {part["tool"] for part in reply["parts"]}
     # It overlooks an order whose verb is not the tool's, and then says that it is carried out.
-    is_idle = bool(context.actions) and not kinds & {*context.actions, say.NOT_NOW}
+    is_idle = bool(context.actions) and not kinds & {*context.actions}
+    if is_idle and say.NOT_NOW in kinds:
+        is_idle = len(kinds) == 1 and await ask_aside(ask, TIMING, about(opening, opening)) == "now"
     if is_idle and await ask_aside(ask, ORDER, opening) == "action":
         cue = HumanMessage(f"{prompt[-1].text}\n\n{say.IS_AN_ORDER}")
         reply = await ask([*prompt[:-1], cue], schemas.plan([*context.actions, say.REPLY])) or reply
+        kinds -= {say.NOT_NOW}
         if not any(part["tool"] in context.actions for part in reply["parts"]):
             unmet = asdict(Requirement(opening, NO_TOOL))
             ruling = {"state": "impossible", "reason": say.NO_TOOL_FITS}
@@ -41,14 +47,47 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
         acts = [part["words"] for part in reply["parts"] if part["tool"] in context.actions]
         if acts and await ask_aside(ask, TIMING, about(opening, acts[0])) == "only_if":
             reply = await ask(prompt, schemas.plan(tools, flags=[True])) or reply
-    plan = _steps(reply["parts"], context)
+    plan = _steps(_grounded(reply["parts"], request), context)
+    is_unwatched = can_look and plan and all(step["tool"] != say.WATCH for step in plan)
+    if is_unwatched and await ask_aside(ask, WAIT, opening) == "wait_for_job":
+        # What is waited for comes before the last step, unless that one starts it.
+        is_started = len(plan) == 1 and not plan[0]["if"] and plan[0]["tool"] in context.actions
+        is_started = is_started and not checks.id_parameters(context.tools[plan[0]["tool"]])
+        first_branch = next((i for i, step in enumerate(plan) if step["if"]), len(plan) - 1)
+        watch = {"step": opening, "tool": say.WATCH, "if": "", "else": False}
+        plan.insert(first_branch + is_started, watch)
     actions = [step for step in plan if step["tool"] in context.actions]
     for index, step in enumerate(actions):
         step["key"] = str(index)
         step["may_be_put_off"] = len(reply["parts"]) > 1 and bool(
             step["if"] or say.NOT_NOW in kinds
         )
-    return {"requirements": [asdict(_requirement(step)) for step in actions], "plan": plan}
+    stated = [asdict(_requirement(step)) for step in actions]
+    return {"requirements": stated, "plan": plan, "in_full": opening, "gist": reply["thought"]}
+
+
+async def _in_full(context: GuardContext, ask: Ask) -> str:
+    """A small model loses the thread of "that one too", so it first spells such a request out."""
+    request, earlier = context.ledger.request, earlier_turns(context, _EARLIER_MESSAGES)
+    if not earlier or len(request) > say.SHORT_REQUEST // 4:
+        return request
+    prompt = conversation(say.COMPLETING, COMPLETIONS)
+    reply = await ask([*prompt, HumanMessage(say.to_complete(earlier, request))], schemas.in_full())
+    return str(reply["in_full"]) if reply else request
+
+
+def _grounded(parts: list[dict[str, str]], request: str) -> list[dict[str, str]]:
+    """Without a part that the model has added to those that it copied."""
+    known = set(_WORD.findall(request.casefold()))
+
+    def is_copied(part: dict[str, str]) -> bool:
+        words = _WORD.findall(part["words"].casefold())
+        return 2 * sum(word in known for word in words) >= max(len(words), 1)
+
+    if copied := list(filter(is_copied, parts)):
+        is_translated = len(copied) < len(parts) and not request.isascii()
+        return parts if is_translated else copied
+    return [part | {"words": request} if part["words"] == part["tool"] else part for part in parts]
 
 
 def _steps(parts: list[dict[str, str]], context: GuardContext) -> list[Step]:
@@ -74,10 +113,13 @@ def _requirement(step: Step) -> Requirement:
     return Requirement(step["step"], step["tool"], condition=condition)
 
 
-def _prompt(context: GuardContext) -> list[BaseMessage]:
+def _prompt(context: GuardContext, request: str) -> list[BaseMessage]:
     tools = [
         f"- {spec.name}({', '.join(spec.required)}): {spec.summary}"
         for spec in context.actions.values()
     ]
-    asked = say.to_read(tools, earlier_turns(context, _EARLIER_MESSAGES), context.ledger.request)
+    earlier, unquoted = earlier_turns(context, _EARLIER_MESSAGES), _QUOTED.sub("", request)
+    if len(unquoted.strip().splitlines()) > 2:  # A pasted reply, with what it answers below it.
+        request = unquoted.strip()
+    asked = say.to_read(tools, earlier * (request == context.ledger.request), request)
     return [*conversation(say.READING, READINGS), HumanMessage(asked)]

@@ -52,6 +52,10 @@ def answer() -> Schema:
     return record({"answer": _TEXT})
 
 
+def in_full() -> Schema:
+    return record({"in_full": _THOUGHT})
+
+
 def one_word(*words: str) -> Schema:
     return record({"action": _one_of(*words)})
 
