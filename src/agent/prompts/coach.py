@@ -102,7 +102,7 @@ def check(condition: str) -> str:
 
 
 def is_over(words: str) -> str:
-    return f'"{words}": by the results, is it still going on, over, or not shown yet?'
+    return f'"{words}": by the last result, is it still going on, or is it over?'
 
 
 def is_answered(words: str) -> str:
@@ -111,10 +111,6 @@ def is_answered(words: str) -> str:
 
 def act(words: str, tool: str) -> str:
     return f'Now "{words}" with {tool}.'
-
-
-def fits(words: str, record: str) -> str:
-    return f'{record}\nDoes "{words}" apply to this one?'
 
 
 def lacking(parameter: str) -> str:

@@ -1,6 +1,7 @@
 """Questions about one text, which a small model answers better with nothing else in view."""
 
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
 
 
 class Aside(NamedTuple):
@@ -11,6 +12,10 @@ class Aside(NamedTuple):
 
 def about(text: str, step: str) -> str:
     return f"Text: {text}\nAction: {step}"
+
+
+def pair(step: str, record: dict[str, Any]) -> str:
+    return f"Order: {step}\nItem: {json.dumps(record, ensure_ascii=False)}"
 
 
 def point(text: str, condition: str) -> str:
@@ -42,6 +47,34 @@ ORDER = Aside(
         ("at 4 lifts an hour, how long do 30 take?", "Wants a calculation.", "information"),
         ("start the pump", "Wants it started.", "action"),
         ("thanks, write me a limerick", "Wants a text.", "information"),
+    ],
+)
+MATCH = Aside(
+    "The order covers the items that meet its description. Is this item included, or excluded?",
+    [
+        (pair(order, record), thought, word)
+        for order, record, thought, word in [
+            ("lift the boats afloat", {"at": "sea"}, "Wanted: afloat. It is at sea.", "included"),
+            (
+                "drop my slots after 2pm",
+                {"from": "09:15"},
+                "Wanted: after 14:00. 09:15 is before.",
+                "excluded",
+            ),
+            (
+                "text everyone who has not paid",
+                {"fee": "paid"},
+                "Wanted: unpaid. It is paid.",
+                "excluded",
+            ),
+            (
+                "heb alles über 3 t raus",
+                {"kg": 4100},
+                "Wanted: over 3000 kg. 4100 is more.",
+                "included",
+            ),
+            ("give Pim all of her boats", {"name": "Gull"}, "Wanted: all.", "included"),
+        ]
     ],
 )
 ERROR = Aside(
@@ -93,22 +126,42 @@ WAIT = Aside(
             "wait_for_job",
         ),
         ("Ist der Test schon fertig?", "It only asks, once.", "straight_away"),
-        ("Pim is here today, so move her to C4, then text him", "No job is running.", "straight_away"),
+        (
+            "Pim is here today, so move her to C4, then text him",
+            "No job is running.",
+            "straight_away",
+        ),
         ("Sigue mirando la grúa hasta que acabe", "It says 'hasta que acabe'.", "wait_for_job"),
         ("把Yeva的船移到C4", "No job is running.", "straight_away"),
     ],
-)  # fmt: skip
+)
 MOOD = Aside(
     "Does the text state the point as a fact, or only suppose it, with a word such as 'if'?",
     [
-        (point("Lift it if it weighs under 3 t", "it weighs under 3 t"), "'if' supposes it.", "supposed"),
-        (point("Pim's engine died, lift his boat", "Pim's engine died"), "There is no 'if'.", "fact"),
-        (point("Heb es raus, Dov hat sich geirrt.", "Dov was wrong"), "There is no 'wenn'.", "fact"),
+        (
+            point("Lift it if it weighs under 3 t", "it weighs under 3 t"),
+            "'if' supposes it.",
+            "supposed",
+        ),
+        (
+            point("Pim's engine died, lift his boat", "Pim's engine died"),
+            "There is no 'if'.",
+            "fact",
+        ),
+        (
+            point("Heb es raus, Dov hat sich geirrt.", "Dov was wrong"),
+            "There is no 'wenn'.",
+            "fact",
+        ),
         (point("风大的话就通知Osk", "it is windy"), "'的话' supposes it.", "supposed"),
-        (point("Move it to C4 unless that's taken", "C4 is free"), "'unless' supposes it.", "supposed"),
+        (
+            point("Move it to C4 unless that's taken", "C4 is free"),
+            "'unless' supposes it.",
+            "supposed",
+        ),
         (point("mueve el barco, se ha ido", "he has left"), "There is no 'si'.", "fact"),
     ],
-)  # fmt: skip
+)
 EXCUSE = Aside(
     "Why is the action skipped? nothing_left: there is nothing to act on, or it is done already. "
     "unwanted: the user does not want it. obstacle: any other reason.",

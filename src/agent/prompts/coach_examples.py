@@ -84,8 +84,6 @@ DIALOGUE: list[tuple[str, dict[str, Any]]] = [
             thought="B-0 at sea: yes. B-1 on land: no. B-2 at sea: yes.",
         ),
     ),
-    (say.fits(_AFLOAT, json.dumps(_boat(0, "sea"))), _word("At sea is afloat.", "yes")),
-    (say.fits(_AFLOAT, json.dumps(_boat(1, "land"))), _word("On land is not afloat.", "no")),
     (
         _task("lift Dov's boat")
         + _found("Dov", {"id": "B-6", "name": "Gull"}, {"id": "B-7", "name": "Luna"})

@@ -1,14 +1,12 @@
 """Has a model choose the calls of a step that changes something, and checks them."""
 
-import json
-
 from agent.guards.coach import checks, looking, records, schemas
 from agent.guards.coach.dialogue import Calls, Dialogue, Step, calls_of
 from agent.guards.coach.records import Record
 from agent.guards.context import GuardContext
 from agent.ledger import Call
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import ERROR, EXCUSE, NUMBER, about
+from agent.prompts.coach_asides import ERROR, EXCUSE, MATCH, NUMBER, about, pair
 from agent.protocol.toolspec import ToolSpec
 
 _MAX_TRIES = 2
@@ -84,7 +82,8 @@ async def _propose(step: Step, spec: ToolSpec, proposed: list[Record], dialogue:
 
 
 async def _fits(step: Step, record: Record, dialogue: Dialogue) -> bool:
-    return await dialogue.says_yes(say.fits(step["step"], json.dumps(record, ensure_ascii=False)))
+    wish = f"{step['step']} ({step['if']})" if step.get("timing") == "now" else step["step"]
+    return await dialogue.aside(MATCH, pair(wish, record)) == "included"
 
 
 def _tried(step: Step, calls: Calls) -> Calls:

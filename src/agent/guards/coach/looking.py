@@ -80,11 +80,7 @@ async def _watch(step: Step, dialogue: Dialogue) -> Calls:
         return []
     if not calls[-1].succeeded:
         return await look(say.look(step["step"]), dialogue, "enough")
-    states = ["going_on", "over", *["not_shown"] * ("polled" not in step)]
-    reply = await dialogue.ask(say.is_over(step["step"]), schemas.choice([], states))
-    dialogue.forget()  # Or it would give the same reply however the result changes.
-    if reply["action"] == "not_shown":
-        return await look(say.look(step["step"]), dialogue)
+    reply = await dialogue.ask(say.is_over(step["step"]), schemas.one_word("going_on", "over"))
     step["polled"] = True
     return [] if reply["action"] == "over" else calls_of(calls[-1].tool, [calls[-1].args])
 
