@@ -48,6 +48,7 @@ PORT ?= 2026
 # By default the server drops an idle connection at the very moment that the SDK may reuse it.
 serve: .venv-serve/.installed
 	REDIS_BROKER_ENABLED=true AEGRA_CHECKPOINT_DURABILITY=sync UVICORN_TIMEOUT_KEEP_ALIVE=75 \
+		N_JOBS_PER_WORKER=50 \
 		.venv-serve/bin/aegra serve --config langgraph.json --host $(HOST) --port $(PORT)
 
 bench: install

@@ -102,10 +102,9 @@ def main() -> None:
             SMTP_URL=f"smtp://127.0.0.1:{inbox.port}",
             EMAIL_FROM="agent@example.com",
             EMAIL_AUTO_APPROVE="@example.org",
-            N_JOBS_PER_WORKER=args.concurrency,
             WORKER_COUNT=1,
         )
-        with servers.aegra(folder, **env) as server:
+        with servers.aegra(folder, **env, N_JOBS_PER_WORKER=str(args.concurrency)) as server:
             try:
                 asyncio.run(load(server.ready(), tokens, inbox, args))
             finally:

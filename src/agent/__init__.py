@@ -4,16 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from agent.forgetting import delete_thread
     from agent.graph import build_graph
     from agent.middleware import GuardMiddleware
     from agent.protocol.model import ReActModel
 
-__all__ = ["GuardMiddleware", "ReActModel", "build_graph"]
+__all__ = ["GuardMiddleware", "ReActModel", "build_graph", "delete_thread"]
 
 _HOMES = {
     "GuardMiddleware": "agent.middleware",
     "ReActModel": "agent.protocol.model",
     "build_graph": "agent.graph",
+    "delete_thread": "agent.forgetting",
 }
 
 

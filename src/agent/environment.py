@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import timedelta
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -25,6 +26,17 @@ def env_number(name: str, default: float) -> float:
         return float(env(name) or default)
     except ValueError:
         raise ValueError(f"{name} must be a number, not {env(name)!r}.") from None
+
+
+def retention() -> timedelta | None:
+    """How long an idle thread is kept."""
+    days = env_number("ANYREACT_RETENTION_DAYS", 0)
+    return timedelta(days) if days > 0 else None
+
+
+def is_development() -> bool:
+    """`langgraph dev` sets this, and lets no `.env` change it."""
+    return env("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev"
 
 
 def data_dir() -> Path:

@@ -7,8 +7,8 @@
 A run ends when a node sets a status.
 """
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, get_type_hints
 
 from langchain_core.messages import AIMessage, SystemMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -19,6 +19,8 @@ from langgraph.runtime import get_runtime
 from langgraph.store.base import BaseStore
 from langgraph.types import Checkpointer, Command
 
+from agent import hosting
+from agent.channels import changes
 from agent.context import MAX_STEPS, Context, with_defaults
 from agent.guards import Guard
 from agent.models.objects import ChatModel, spec_of
@@ -27,6 +29,7 @@ from agent.nodes.blueprint import Blueprint
 from agent.nodes.model import call_model
 from agent.nodes.node_context import NodeContext
 from agent.nodes.runnable import Step
+from agent.nodes.serving import Node, served
 from agent.nodes.tools import call_tools
 from agent.nodes.verify import verify
 from agent.protocol.response_format import format_of
@@ -38,7 +41,6 @@ from agent.tools.registry import ToolRegistry
 from agent.tools.world import World, world_of
 
 Graph = CompiledStateGraph[State, Any, Input, Output]
-Node = Callable[[NodeContext], Awaitable[dict[str, Any]]]
 
 _NODES: dict[str, Node] = {
     "begin": begin,
@@ -94,7 +96,9 @@ def build_graph(
         defaults,
         closed_worlds,
     )
-    whole, taken, returned = extended(state_schema)
+    whole, taken, returned = extended(state_schema, "Shallow" not in type(checkpointer).__name__)
+    hosting.graphs_models.update(Context.of(defaults, None).models)
+    hosting.context_keys.update(get_type_hints(context_schema) if context_schema else ())
     builder = StateGraph(
         whole, context_schema or with_defaults(defaults), input_schema=taken, output_schema=returned
     )
@@ -126,6 +130,7 @@ async def _onward(state: State, _: RunnableConfig) -> str:
 def _as_node(step: Node, registry: ToolRegistry, blueprint: Blueprint) -> Step:
     async def node(state: Any, config: RunnableConfig) -> Any:
         configurable, runtime = config.get("configurable", {}), get_runtime(Context)
+        hosting.check_authenticated(configurable)
         world = world_of(state.get("world"), blueprint.closed_worlds)
         run = NodeContext(
             registry.within(world, state["messages"]) if world else await registry.with_mcp(),
@@ -136,9 +141,11 @@ def _as_node(step: Node, registry: ToolRegistry, blueprint: Blueprint) -> Step:
             blueprint,
             runtime.stream_writer if world else None,
         )
-        await run.prepare()
-        # Each write costs time, and a row in a server's database.
-        update = {key: new for key, new in (await step(run)).items() if state.get(key, ...) != new}
+        if run.is_served:
+            update = changes(state, await served(step, run, is_first=step is begin))
+        else:
+            await run.prepare()
+            update = changes(state, await step(run))
         return [Command(update=update), *run.commands] if run.commands else update
 
     return Step(step.__name__, node)

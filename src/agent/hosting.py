@@ -2,15 +2,22 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
 
-from agent.environment import env, env_list
+from agent.environment import env, env_list, is_development
 from agent.models.catalog import ModelSpec, default_model, resolve
+from agent.users import tokens
 
 _LINK = re.compile(r'"\s*(?!data:)[a-z][a-z\d+.-]*:/', re.I)
+
+graphs_models: set[str] = set()
+"""Those that the operator has named in `build_graph`, which a server therefore offers."""
+context_keys: set[str] = set()
+"""Those of the graphs' own context schemas, which are no misspelt settings."""
 
 
 class Forbidden(ValueError):
@@ -22,14 +29,27 @@ def is_served(configurable: Mapping[str, Any]) -> bool:
     return "langgraph_auth_user" in configurable
 
 
-def is_development() -> bool:
-    """`langgraph dev` sets this, and lets no `.env` change it."""
-    return env("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev"
+def user_of(configurable: Mapping[str, Any]) -> str | None:
+    return getattr(configurable.get("langgraph_auth_user"), "identity", None)
+
+
+def check_authenticated(configurable: Mapping[str, Any]) -> None:
+    """A `langgraph.json` without `auth` would serve anyone, whatever tokens are set."""
+    is_langgraph, is_aegra = ("langgraph_api.server" in sys.modules, "aegra_api" in sys.modules)
+    if not env("ANYREACT_TOKENS") or not (is_langgraph or is_aegra or is_served(configurable)):
+        return
+    # Without `auth`, LangGraph lets a client name its own user, and Aegra calls each anonymous.
+    is_checked = not is_langgraph or "path" in env("LANGGRAPH_AUTH")
+    if not is_checked or user_of(configurable) not in set(tokens().values()) - {"anonymous"}:
+        raise Forbidden(
+            "ANYREACT_TOKENS is set, but this run's caller was not checked against it. "
+            "langgraph.json needs the `auth` and `http` that `anyreact init` writes."
+        )
 
 
 def check_model(spec: ModelSpec) -> None:
     listed = env_list("ANYREACT_MODELS")
-    named = [*listed, default_model(), env("ANYREACT_FALLBACK_MODEL")]
+    named = [*listed, *graphs_models, default_model(), env("ANYREACT_FALLBACK_MODEL")]
     for name in named:
         with suppress(ValueError):
             if resolve(name).id == spec.id:

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 HAN = "\u3400-\u9fff"
@@ -26,6 +27,8 @@ _SENTENCE_END = re.compile(
 )
 # Only ASCII bounds a word here, since Chinese and Japanese put no space around one.
 _EDGE = "[a-z0-9]"
+_LONGEST_BOUNDED, _AROUND = 200, 260
+_HAN_LEADS = bytes(range(0xE3, 0xEA))  # In UTF-8.
 _NUMBER = re.compile(r"\d+(?:[.,']\d+)*")
 _IDENTIFIER = re.compile(r"[\w%+'-]+(?:[.@:/,][\w-]+)*", re.ASCII)
 
@@ -43,21 +46,34 @@ def sentences(text: str) -> list[str]:
 
 def mentions(text: str, value: str) -> bool:
     """Whether the text holds the value whole, in any case. A number may be punctuated otherwise."""
-    text, value = text.casefold(), value.casefold().strip()
+    text, value = _folded(text), value.casefold().strip()
     if not value:
         return False
     if "@" in value and ADDRESS.fullmatch(value):
         return value in text and value in map(str.casefold, addresses(text))
-    start = text.find(value)
-    while start >= 0:
-        before, after = text[max(0, start - 1) : start], text[start + len(value) :][:2]
-        runs_in = re.match(_EDGE, before) and re.match(_EDGE, value)
-        runs_on = re.match(_EDGE, after)
-        if not runs_in and not (runs_on and re.match(_EDGE, value[-1])):
+    if value in text:
+        # The look behind comes second, so that the search can skip ahead to the value.
+        before = rf"(?<!{_EDGE}.{{{len(value)}}})" if re.match(_EDGE, value) else ""
+        after = rf"(?!{_EDGE})" if re.match(_EDGE, value[-1]) else ""
+        if len(value) > _LONGEST_BOUNDED or re.search(
+            f"{re.escape(value)}{before}{after}", text, re.S
+        ):
             return True
-        start = text.find(value, start + 1)
-    wanted = _readings(value) if _NUMBER.fullmatch(value) else set()
-    return bool(wanted) and any(wanted & _readings(n) for n in set(_NUMBER.findall(text)))
+    wanted = (
+        _readings(value) if len(value) < _LONGEST_BOUNDED and _NUMBER.fullmatch(value) else set()
+    )
+    return any(number in _readings(found) for number in wanted for found in _like(number, text))
+
+
+_folded = lru_cache(maxsize=16)(str.casefold)
+
+
+def _like(number: Decimal, text: str) -> set[str]:
+    """The text's numbers that have these digits, but for zeros at either end."""
+    digits = "[.,']?".join(f"{number:f}".replace(".", "").strip("0") or "0")
+    return set(
+        re.findall(rf"(?<![\d])(?<!\d[.,'])(?:0[.,]0*)?{digits}(?:[.,']?0)*(?![.,']?\d)", text)
+    )
 
 
 def _readings(number: str) -> set[Decimal]:
@@ -95,10 +111,19 @@ def has_question_mark(text: str) -> bool:
 
 def estimate_tokens(text: str) -> int:
     """A count that errs high, for when the model's own tokeniser is out of reach."""
-    extra = 0 if text.isascii() else len(_HAN.findall(text)) * 2
-    return (len(text.encode(errors="replace")) + extra + 2) // 3
+    if text.isascii():
+        return (len(text) + 2) // 3
+    data = text.encode(errors="replace")
+    return (len(data) + 2 * (len(data) - len(data.translate(None, _HAN_LEADS))) + 2) // 3
 
 
 def addresses(text: str) -> list[str]:
-    words = " ".join(word for word in text.split() if "@" in word)  # The pattern is slow.
+    # The pattern is slow, so it is shown only what lies around each @.
+    spans: list[list[int]] = []
+    for at in re.finditer("@", text):
+        if spans and at.start() - _AROUND <= spans[-1][1]:
+            spans[-1][1] = at.end() + _AROUND
+        else:
+            spans.append([max(0, at.start() - _AROUND), at.end() + _AROUND])
+    words = " ".join(text[start:end] for start, end in spans)
     return list(dict.fromkeys(found.lower() for found in ADDRESS.findall(words)))

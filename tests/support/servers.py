@@ -92,13 +92,13 @@ def dev_server(folder, **env):
 def aegra(folder, **env):
     """As `make serve` starts it."""
     env |= {"REDIS_BROKER_ENABLED": "true", "AEGRA_CHECKPOINT_DURABILITY": "sync"}
-    env |= {"UVICORN_TIMEOUT_KEEP_ALIVE": "75"}
+    env = {"UVICORN_TIMEOUT_KEEP_ALIVE": "75", "N_JOBS_PER_WORKER": "50"} | env
     return Server([AEGRA, "serve", "--config", "langgraph.json"], folder, "/live", env)
 
 
 @contextmanager
-def databases():
-    """Yields the variables that lead to a new Postgres and a new Redis."""
+def databases(processes=None):
+    """Yields the variables that lead to a new Postgres and Redis, and lists their processes."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     programs = Path(shutil.which("initdb") or debian[-1]).resolve().parent
     owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # It refuses to run as root.
@@ -118,6 +118,8 @@ def databases():
         redis = stack.enter_context(Process(["redis-server", *options], folder))
         for one in (postgres, redis):
             one.wait_until(lambda one=one: "eady to accept connections" in one.log.read_text())
+        if processes is not None:
+            processes += [postgres, redis]
         yield {
             "DATABASE_URL": f"postgresql://postgres@127.0.0.1:{postgres_port}/postgres",
             "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",

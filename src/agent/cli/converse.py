@@ -18,7 +18,8 @@ from agent.context import parse_settings
 from agent.ledger import calls_in, request_start, written_by_user
 
 _UNAPPROVED = (
-    "The run is waiting for approval of {tools}. Run this in a terminal. For a mail that you asked "
+    "The run is waiting for approval of {tools}. Run this in a terminal, or with --thread or --url "
+    "and then `anyreact approvals`. For a mail that you asked "
     "for, to an address that you wrote, --yes or EMAIL_AUTO_APPROVE will do."
 )
 
@@ -28,13 +29,14 @@ class Conversation:
     thread: Thread
     display: Display
     yes: bool
+    may_ask: bool = True
 
-    def say(self, text: str | None) -> dict[str, Any]:
-        """One turn. Without a text, the rest of a turn that is waiting for approval."""
+    def say(self, given: str | dict[str, Any] | None) -> dict[str, Any]:
+        """One turn. With decisions or nothing, the rest of a turn that is waiting for approval."""
         started = time.monotonic()
-        if text is not None:
-            self._show(text)
-        while (now := self.thread.snapshot()).pending:
+        if given is not None:
+            self._show(given)
+        while (now := self.thread.snapshot()).pending and self.may_ask:
             decisions = decide(now.pending, written_by_user(now.values["messages"]), self.yes)
             if not decisions:
                 break
@@ -92,7 +94,7 @@ class Conversation:
                     display.message(message)
 
 
-def _open(args: argparse.Namespace, keep: bool) -> AbstractContextManager[Thread]:
+def open_thread(args: argparse.Namespace, keep: bool) -> AbstractContextManager[Thread]:
     settings = parse_settings(args.set) | ({"model": args.model} if args.model else {})
     # Imported by need: a server's client should not wait for the graph, nor the reverse.
     if args.url:
@@ -109,7 +111,7 @@ def run(args: argparse.Namespace) -> int:
     if not task.strip():
         raise ValueError("The task is empty.")
     display = Display(Console(quiet=args.json))
-    with _open(args, keep=False) as thread:
+    with open_thread(args, keep=False) as thread:
         display.line(thread.place[0], "dim", thread.place[1], "dim")
         result = Conversation(thread, display, args.yes).say(task)
     if args.json:
@@ -119,7 +121,7 @@ def run(args: argparse.Namespace) -> int:
 
 def chat(args: argparse.Namespace) -> int:
     display = Display(Console())
-    with _open(args, keep=True) as thread:
+    with open_thread(args, keep=True) as thread:
         conversation = Conversation(thread, display, args.yes)
         display.line(thread.place[0], "dim", thread.place[1], "dim")
         display.line("Thread", "dim", f"{thread.id} (--thread or --resume comes back to it)", "dim")

@@ -1,7 +1,8 @@
 """A thread that runs in this process, and is kept in SQLite."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -16,8 +17,9 @@ from langgraph.types import Checkpointer, Command
 
 from agent.cli.threads import Snapshot
 from agent.digest import digest
-from agent.environment import private_file
-from agent.graph import build_graph
+from agent.environment import data_dir, private_file, retention
+from agent.forgetting import delete_thread
+from agent.graph import Graph, build_graph
 from agent.models.catalog import default_model, resolve
 from agent.sync_bridge import blocking, iterate
 
@@ -40,12 +42,74 @@ class LocalThread:
         yield from iterate(events)
 
     def snapshot(self) -> Snapshot:
-        state = self.graph.get_state(self.config)
-        return Snapshot(state.values, state.interrupts[0].value if state.interrupts else None)
+        return _snapshot(self.graph, self.id)
+
+
+def _snapshot(graph: Graph, name: str) -> Snapshot:
+    state = graph.get_state({"configurable": {"thread_id": name}})
+    return Snapshot(state.values, state.interrupts[0].value if state.interrupts else None)
 
 
 async def _connect(path: Path) -> AsyncSqliteSaver:
-    return AsyncSqliteSaver(await aiosqlite.connect(path, timeout=30))
+    saver = AsyncSqliteSaver(await aiosqlite.connect(path, timeout=30))
+    await saver.conn.execute("PRAGMA secure_delete = ON")
+    await saver.setup()
+    return saver
+
+
+async def _latest(saver: AsyncSqliteSaver) -> dict[str, str]:
+    """By thread, the id of its latest checkpoint, newest first."""
+    query = (
+        "SELECT thread_id, max(checkpoint_id) AS id FROM checkpoints GROUP BY 1 ORDER BY id DESC"
+    )
+    return {row[0]: row[1] for row in await saver.conn.execute_fetchall(query)}
+
+
+@contextmanager
+def _stored() -> Iterator[tuple[AsyncSqliteSaver, list[str]]]:
+    """And the threads' names, once those past the retention time have been deleted."""
+    saver = blocking(_connect)(private_file("threads.sqlite"))
+    try:
+        names = list(blocking(_latest)(saver))
+        while (age := retention()) and names and _idle_time(saver, names[-1]) > age:
+            with suppress(ValueError):
+                _delete(saver, names[-1])
+            names.pop()
+        yield saver, names
+    finally:
+        blocking(saver.conn.close)()
+
+
+def _idle_time(saver: AsyncSqliteSaver, name: str) -> timedelta:
+    latest: Any = saver.get({"configurable": {"thread_id": name}})
+    return datetime.now(UTC) - datetime.fromisoformat(latest["ts"])
+
+
+@contextmanager
+def _locked(name: str) -> Iterator[None]:
+    try:
+        with FileLock(data_dir() / "locks" / digest(name), timeout=0):
+            yield
+    except Timeout:
+        raise ValueError(f"The thread {name} is open in another terminal.") from None
+
+
+def _delete(saver: AsyncSqliteSaver, name: str) -> None:
+    with _locked(name):
+        blocking(delete_thread)(build_graph(checkpointer=saver), name)
+
+
+def delete(name: str) -> None:
+    with _stored() as (saver, names):
+        if name not in names:
+            raise ValueError(f"There is no thread {name}.")
+        _delete(saver, name)
+
+
+def paused_threads() -> list[tuple[str, Snapshot]]:
+    with _stored() as (saver, names):
+        graph = build_graph(checkpointer=saver)
+        return [(name, _snapshot(graph, name)) for name in names]
 
 
 @contextmanager
@@ -53,19 +117,16 @@ def open_thread(
     settings: dict[str, Any], name: str | None, resume: bool, keep: bool
 ) -> Iterator[LocalThread]:
     if not (keep or name or resume):
-        yield LocalThread(uuid4().hex, settings, InMemorySaver())
-        return
-    path = private_file("threads.sqlite")
-    with ExitStack() as held:
-        saver = blocking(_connect)(path)
-        held.callback(blocking(saver.conn.close))
-        if resume and not name:
-            if not (latest := list(saver.list(None, limit=1))):
-                raise ValueError("There is no thread to resume.")
-            name = latest[0].config["configurable"]["thread_id"]
-        name = name or uuid4().hex[:8]
+        thread = LocalThread(uuid4().hex, settings, InMemorySaver())
         try:
-            held.enter_context(FileLock(path.parent / "locks" / digest(name), timeout=0))
-        except Timeout:
-            raise ValueError(f"The thread {name} is open in another terminal.") from None
-        yield LocalThread(name, settings, saver)
+            yield thread
+        finally:
+            if (data_dir() / "record.sqlite").exists():
+                blocking(delete_thread)(thread.graph, thread.id)
+        return
+    with _stored() as (saver, names):
+        if resume and not name and not names:
+            raise ValueError("There is no thread to resume.")
+        name = name or (names[0] if resume else uuid4().hex[:8])
+        with _locked(name):
+            yield LocalThread(name, settings, saver)

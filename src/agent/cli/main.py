@@ -36,6 +36,27 @@ def _parser() -> argparse.ArgumentParser:
     chat = commands.add_parser("chat", parents=[settings], help="hold a conversation")
     chat.set_defaults(handler="converse:chat")
 
+    approvals = commands.add_parser("approvals", help="list the calls that wait, or decide on some")
+    choice = approvals.add_mutually_exclusive_group().add_argument
+    choice("--approve", metavar="ID", help="run the calls that were listed under this id")
+    choice("--reject", metavar="ID", help="refuse them")
+    add = approvals.add_argument
+    add("--message", default="", help="with --reject: the reason, for the model")
+    add("--model", metavar="M", help="the model that carries on")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the agent")
+    add("--url", help="on this server, with the token in ANYREACT_API_TOKEN")
+    add("--json", action="store_true", help="print JSON and nothing else")
+    approvals.set_defaults(handler="approvals:run", assistant=None)
+
+    delete = commands.add_parser("delete", help="delete a thread, with all of its text")
+    delete.add_argument("--thread", required=True, metavar="ID")
+    delete.add_argument("--url", help="on this server, with the token in ANYREACT_API_TOKEN")
+    delete.set_defaults(handler="delete:run")
+
+    init = commands.add_parser("init", help="write a project that serves your own tools")
+    init.add_argument("folder", metavar="DIR")
+    init.set_defaults(handler="init:run")
+
     models = commands.add_parser("models", help="show what is set up and reachable")
     models.set_defaults(handler="models:show")
 

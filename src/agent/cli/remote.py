@@ -67,24 +67,42 @@ def _with_messages(values: dict[str, Any] | None) -> dict[str, Any]:
 
 @contextmanager
 def open_thread(
-    settings: dict[str, Any], name: str | None, resume: bool, url: str, assistant: str
+    settings: dict[str, Any], name: str | None, resume: bool, url: str, assistant: str | None
 ) -> Iterator[RemoteThread]:
+    with connected(url) as client:
+        if name:
+            thread = client.threads.get(name)
+        elif not resume:
+            thread = client.threads.create()
+        elif latest := client.threads.search(limit=1, sort_by="updated_at", sort_order="desc"):
+            thread = latest[0]
+        else:
+            raise ValueError("There is no thread to resume.")
+        if assistant is None:  # A decision carries on the run that asked for it.
+            paused: Any = next(iter(client.runs.list(thread["thread_id"], limit=1)), {})
+            assistant, stored = paused.get("assistant_id", "agent"), paused.get("kwargs", paused)
+            settings = (stored.get("context") or {}) | settings
+        yield RemoteThread(client, thread["thread_id"], assistant, settings)
+
+
+def paused_threads(url: str) -> list[tuple[str, Snapshot]]:
+    with connected(url) as client:
+        names: list[str] = []
+        while page := client.threads.search(status="interrupted", limit=100, offset=len(names)):
+            names += [thread["thread_id"] for thread in page]
+        return [(name, RemoteThread(client, name, "", {}).snapshot()) for name in names]
+
+
+@contextmanager
+def connected(url: str) -> Iterator[SyncLangGraphClient]:
     try:
         with get_sync_client(**connection(url)) as client:
-            if name:
-                thread = client.threads.get(name)
-            elif not resume:
-                thread = client.threads.create()
-            elif latest := client.threads.search(limit=1, sort_by="updated_at", sort_order="desc"):
-                thread = latest[0]
-            else:
-                raise ValueError("There is no thread to resume.")
-            yield RemoteThread(client, thread["thread_id"], assistant, settings)
+            yield client
     except httpx.HTTPStatusError as error:
         status = error.response.status_code
         if status == 401:
             raise ValueError("The server needs a valid token in ANYREACT_API_TOKEN.") from None
-        kind = ValueError if status < 500 else OSError
+        kind = ValueError if status < 500 and status != 429 else OSError
         raise kind(f"The server gave {status}: {str(error).splitlines()[0]}") from None
     except (httpx.TransportError, httpx.InvalidURL) as error:
         reason = type(error).__name__

@@ -77,4 +77,4 @@ def _most_tokens(reply: AIMessage) -> float:
 
 def was_blind(first: AIMessage, second: AIMessage) -> bool:
     """`second` had the tools written into its prompt, which can only be longer if they are new."""
-    return bool(second.tool_calls) or prompt_tokens(second) > 1.3 * prompt_tokens(first)
+    return prompt_tokens(second) > 1.3 * prompt_tokens(first)

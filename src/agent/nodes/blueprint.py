@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
-from agent.context import Context
 from agent.guards import Guard
-from agent.models.catalog import ModelSpec, resolve
+from agent.models.catalog import ModelSpec
 from agent.protocol.response_format import ResponseFormat
 
 
@@ -20,8 +18,3 @@ class Blueprint:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """For the settings."""
     closed_worlds: bool = False
-
-    @cached_property
-    def named_models(self) -> set[str]:
-        """The operator chose these, so a server offers them."""
-        return {resolve(name).id for name in Context.of(self.defaults, None).models}

@@ -5,6 +5,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 
+from agent import quota
 from agent.guards import Guidance
 from agent.guards.structured import restated
 from agent.hosting import check_attachments
@@ -23,12 +24,16 @@ async def call_model(run: NodeContext) -> dict[str, Any]:
     steps, chinese = run.state.get("steps", 0), run.guards.context.chinese
     if run.is_served:
         check_attachments(message.content for message in run.state["messages"])
-    if steps >= run.settings.max_steps:
+    if steps >= run.max_steps:
         return stopped(run, "step_limit", notice("step limit", chinese, steps=steps))
     if run.guards.is_stuck():
         return stopped(run, "step_limit", notice("looping", chinese))
     try:
+        if user := run.limited_user:
+            quota.spending.check(user)
         update = await run.guards.turn(partial(_take_step, run))
+    except quota.OverQuota as over:
+        update = stopped(run, "model_error", str(over)) | {"error": "refused"}
     except ModelError as error:
         if error.kind == "outage" and run.fallback and run.fallback.spec.id != run.model.spec.id:
             change = {"model": run.fallback.spec.id, "fallback_from": run.model.spec.id}

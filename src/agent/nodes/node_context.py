@@ -13,14 +13,15 @@ from langgraph.runtime import get_runtime
 from langgraph.store.base import BaseStore
 from langgraph.types import Command
 
-from agent import hosting
+from agent import hosting, quota
 from agent.context import Context
-from agent.environment import env
+from agent.environment import env, is_development
 from agent.events import EVENT_KEY, Event
 from agent.guards import GuardContext
 from agent.guards.pipeline import Pipeline
 from agent.guards.structured import Structured
 from agent.ledger import Ledger
+from agent.metrics import Tally
 from agent.models.catalog import ModelSpec, default_model, resolve
 from agent.models.facts import learn_facts
 from agent.models.gateway import Gateway
@@ -57,10 +58,13 @@ class NodeContext:
     """Set in an evaluation only, since events hold text that the guards keep from clients."""
     commands: list[Command[Any]] = field(default_factory=list)
     """What a user's tools have asked of the graph."""
+    tally: Tally | None = None
     _library: Library = field(default_factory=Library)
 
     def emit(self, event: Event) -> None:
         trace_decision(event)
+        if self.tally and event.type == "guard":
+            self.tally.decided(event)
         if self.write_event:
             self.write_event({EVENT_KEY: event.model_dump()})
 
@@ -77,6 +81,16 @@ class NodeContext:
         return hosting.is_served(self.configurable)
 
     @property
+    def limited_user(self) -> str | None:
+        """Whose quota the run counts against. A server without tokens has none."""
+        return hosting.user_of(self.configurable) if env("ANYREACT_TOKENS") else None
+
+    @property
+    def max_steps(self) -> int:
+        wanted = self.settings.max_steps
+        return min(wanted, quota.max_steps()) if self.limited_user else wanted
+
+    @property
     def id(self) -> str | None:
         """The server's id for this run, which stays the same when it is tried again."""
         given = self.configurable.get("run_id")
@@ -90,7 +104,7 @@ class NodeContext:
     async def store(self) -> BaseStore:
         """Where side effects are recorded. The development server's own is lost in a crash."""
         given = get_runtime().store
-        return await local_store() if given is None or hosting.is_development() else given
+        return await local_store() if given is None or is_development() else given
 
     async def prepare(self) -> None:
         """Before any gateway is made, since a small model is called in another way."""
@@ -154,7 +168,7 @@ class NodeContext:
 
     def _gateway(self, spec: ModelSpec, level: Reasoning | None = None, **options: Any) -> Gateway:
         spec = spec.at(level)
-        if self.is_served and not spec.client and spec.id not in self.blueprint.named_models:
+        if self.is_served and not spec.client:
             hosting.check_model(spec)
         if (missing := spec.missing) and substitute.get() is None:
             raise ValueError(f"{spec.id} is not set up: {missing}.")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from langchain_core.messages import ToolCall, ToolMessage
 from langgraph.errors import GraphBubbleUp
 
+from agent.hosting import user_of
 from agent.ledger import Call, not_run
 from agent.nodes.node_context import NodeContext
 from agent.prompts import tools as say
@@ -63,9 +64,10 @@ class Recorder:
         # A thread that was paused before requests had keys has only its message to go by.
         request = self.run.state.get("request_key") or self.run.state["messages"][-1].id
         # A client can edit its thread's state, but not whose thread it is.
-        user = getattr(self.run.configurable.get("langgraph_auth_user"), "identity", None)
-        effect = user, self.run.configurable["thread_id"], request, key, self.counts[key]
-        return await record.claim(await self.run.store(), *effect)
+        user, thread = user_of(self.run.configurable), self.run.configurable["thread_id"]
+        return await record.claim_in(
+            await self.run.store(), user, thread, request, key, self.counts[key]
+        )
 
 
 async def _settled(

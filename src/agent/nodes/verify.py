@@ -10,7 +10,7 @@ from agent.nodes.node_context import NodeContext
 
 async def verify(run: NodeContext) -> dict[str, Any]:
     draft = AIMessage.model_validate(run.state["draft"])
-    has_steps_left = run.state.get("steps", 0) < run.settings.max_steps
+    has_steps_left = run.state.get("steps", 0) < run.max_steps
     ending = await run.guards.verify(draft.text, has_steps_left)
     update = run.progress() | {"draft": None}
     if isinstance(ending, str):

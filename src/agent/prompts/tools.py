@@ -58,6 +58,7 @@ EARLIER_MAIL = (
     "again. Its subject: {subject}. Its body: {body}"
 )
 EARLIER_RESULT = "An earlier attempt at this request already made this call. Its result: {result}"
+DELETED = "(deleted with its thread)"
 EARLIER_UNKNOWN = (
     "An earlier attempt at this request was interrupted during this call, so it is unknown whether "
     "it took effect. It was not repeated. Do not try again; tell the user."

@@ -1,17 +1,25 @@
 """Gives each user their own threads, assistants, crons and store entries."""
 
+import sys
 from collections.abc import Mapping
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from langgraph_sdk import Auth
 
+from agent import quota
 from agent.context import Context
-from agent.hosting import Forbidden, check_attachments, check_model
+from agent.environment import env_list, is_development
+from agent.forgetting import forget_effects
+from agent.hosting import Forbidden, check_attachments, check_model, context_keys
 from agent.models.catalog import resolve
-from agent.server.users import LOCAL, identify
+from agent.tools.record import local_store
+from agent.users import LOCAL, identify
 
 auth = Auth()
+
+_NEAR = 0.75
 
 
 @auth.authenticate
@@ -33,8 +41,12 @@ async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType 
         home, namespace = ("users", user), tuple(value.get("namespace") or ())
         value["namespace"] = namespace if namespace[:2] == home else (*home, *namespace)
         return None
+    if (ctx.resource, ctx.action) == ("threads", "delete") and is_development():
+        await forget_effects(None, await local_store(), str(value["thread_id"]), user)
+    if ctx.action == "create_run" and user != LOCAL and "aegra_api" not in sys.modules:
+        _check_quota(user)
     if is_write:
-        _check_request(value.get("kwargs") or value.get("payload") or value)
+        _check_request(value.get("kwargs") or value.get("payload") or value, user)
         if value.get("metadata") is None:
             value["metadata"] = {}
         value["metadata"]["owner"] = user  # In place: LangGraph ignores a replacement.
@@ -48,7 +60,22 @@ async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType 
     return {"owner": user}
 
 
-def _check_request(request: Mapping[str, Any]) -> None:
+def _check_quota(user: str) -> None:
+    try:
+        quota.spending.check(user)
+    except quota.OverQuota as over:
+        headers = {"Retry-After": str(over.seconds)}
+        raise Auth.exceptions.HTTPException(429, str(over), headers) from None
+
+
+def _meant(key: str) -> str | None:
+    """The setting that an unknown key was probably meant as. Any other key is for the tools."""
+    words = key.lower().replace("-", "_")
+    begun = (name for name in Context.model_fields if f"_{name}_" in f"_{words}_")
+    return next(chain(get_close_matches(words, Context.model_fields, 1, _NEAR), begun), None)
+
+
+def _check_request(request: Mapping[str, Any], user: str) -> None:
     """Refuses at the door what a server would store, and a run would fail on or ignore."""
     configurable = (request.get("config") or {}).get("configurable") or {}
     context = request.get("context") or {}
@@ -56,10 +83,15 @@ def _check_request(request: Mapping[str, Any]) -> None:
         match request.get("input"):
             case {"messages": list(messages)}:
                 check_attachments(m.get("content") for m in messages if isinstance(m, dict))
-        for key in {*configurable, *context} - Context.model_fields.keys():
-            if close := get_close_matches(key, Context.model_fields, 1, 0.85):
-                raise ValueError(f"Unknown setting {key!r}. Did you mean {close[0]}?")
-        for name in Context.of(configurable, context).models:
+        known = {*Context.model_fields, *context_keys, *env_list("ANYREACT_CONTEXT_KEYS")}
+        for key in {*configurable, *context} - known:
+            if not key.startswith(("__", "x-", "langgraph_")) and (meant := _meant(key)):
+                raise ValueError(f"Unknown setting {key!r}. Did you mean {meant}?")
+        settings = Context.of(configurable, context)
+        ceiling = max(quota.max_steps(), Context().max_steps)  # Studio sends the default too.
+        if user != LOCAL and settings.max_steps > ceiling:
+            raise Forbidden(f"This server allows max_steps up to {quota.max_steps()}.")
+        for name in settings.models:
             check_model(resolve(name))
     except ValueError as error:
         status = 403 if isinstance(error, Forbidden) else 422

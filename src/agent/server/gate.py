@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agent.environment import env_list
-from agent.server.users import LOCAL, identify
+from agent.users import LOCAL, identify
 
 MAX_BODY_BYTES = 10_000_000
 

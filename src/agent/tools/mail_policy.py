@@ -84,9 +84,10 @@ class MailPolicy(ToolPolicy):
 
     def from_record(self, call: ToolCall, key: str, stored: dict[str, Any] | None) -> ToolMessage:
         message = super().from_record(call, key, stored)
-        if stored and stored["mail"]:
-            message.content = say.EARLIER_MAIL.format(recipient=key, **stored["mail"])
-            message.artifact = {"outcome": "sent", "mail": stored["mail"] | {"recipients": [key]}}
+        if stored:
+            mail = stored.get("mail") or dict.fromkeys(("subject", "body"), say.DELETED)
+            message.content = say.EARLIER_MAIL.format(recipient=key, **mail)
+            message.artifact = {"outcome": "sent", "mail": mail | {"recipients": [key]}}
         return message
 
     def merged(self, call: ToolCall, results: list[ToolMessage]) -> ToolMessage:

@@ -78,7 +78,7 @@ class ToolPolicy:
     def from_record(self, call: ToolCall, key: str, stored: dict[str, Any] | None) -> ToolMessage:
         if stored is None:
             return not_run(call, say.EARLIER_UNKNOWN, "unknown")
-        text = say.EARLIER_RESULT.format(result=stored["text"])
+        text = say.EARLIER_RESULT.format(result=stored.get("text", say.DELETED))
         return ToolMessage(text, name=call["name"], tool_call_id=call["id"])
 
     def merged(self, call: ToolCall, results: list[ToolMessage]) -> ToolMessage:

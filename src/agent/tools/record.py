@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
@@ -13,6 +14,10 @@ from agent.environment import private_file
 
 FORMAT = 1
 NAMESPACE = "anyreact-record"
+INDEX = "anyreact-record-index"
+"""By thread, the entries that hold its text."""
+FORGOTTEN = "forgotten"
+_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,30 @@ async def claim(store: BaseStore, *effect: Any) -> Entry:
             return entry
         await entry.withdraw()
         await asyncio.sleep(random.uniform(0.05, 0.5))
+
+
+async def claim_in(store: BaseStore, user: str | None, thread: str, *effect: Any) -> Entry:
+    await store.aput((INDEX, digest(user, thread)), digest(user, thread, *effect), {}, False)
+    return await claim(store, user, thread, *effect)
+
+
+async def forget(
+    store: BaseStore, user: str | None, thread: str, unindexed: Iterable[tuple[Any, ...]] = ()
+) -> None:
+    """Takes the text out of a thread's entries. They stay, so that nothing is done again."""
+    index = INDEX, digest(user, thread)
+    for effect in unindexed:
+        await _blank(store, digest(user, thread, *effect))
+    while listed := await store.asearch(index, limit=_PAGE):
+        for item in listed:
+            await _blank(store, item.key)
+            await store.adelete(index, item.key)
+
+
+async def _blank(store: BaseStore, name: str) -> None:
+    for item in await store.asearch((NAMESPACE, name)):
+        if item.value["result"]:
+            await Entry(store, item.namespace, item.key, False).settle({FORGOTTEN: True})
 
 
 async def local_store() -> BaseStore:

@@ -3,8 +3,7 @@
 import re
 from hmac import compare_digest
 
-from agent.environment import env_list
-from agent.hosting import is_development
+from agent.environment import env_list, is_development
 
 LOCAL = "local"
 """The one user of a development server without tokens."""
