@@ -42,6 +42,7 @@ IS_AN_ORDER = "The user wants a change. Which tool comes closest?"
 NO_TOOL_FITS = "No tool does it."
 SEVERAL_FIT = "The user means one, but several fit."
 NONE_FITS = "Nothing that was found fits."
+NOTHING_FOUND = "Every look-up for its condition failed."
 DONE_BEFORE = "An earlier step has done it."
 AFTER_REPLY = "It comes after the user's reply."
 
@@ -106,7 +107,7 @@ def is_over(words: str) -> str:
 
 
 def is_answered(words: str) -> str:
-    return f'Do the results answer "{words}"?'
+    return f'Is the very thing that "{words}" asks for given in a result, or missing?'
 
 
 def act(words: str, tool: str) -> str:

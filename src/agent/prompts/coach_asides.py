@@ -1,7 +1,7 @@
 """Questions about one text, which a small model answers better with nothing else in view."""
 
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Aside(NamedTuple):
@@ -14,7 +14,7 @@ def about(text: str, step: str) -> str:
     return f"Text: {text}\nAction: {step}"
 
 
-def pair(step: str, record: dict[str, Any]) -> str:
+def pair(step: str, record: object) -> str:
     return f"Order: {step}\nItem: {json.dumps(record, ensure_ascii=False)}"
 
 
@@ -119,7 +119,7 @@ WAIT = Aside(
     "Does the user want it done straight_away, or say to wait_for_job: to keep checking a running "
     "job until it has ended?",
     [
-        ("lift Osk's boat if it is light", "No job is running.", "straight_away"),
+        ("Check its weight. If it is under 3 t, lift it", "No job is running.", "straight_away"),
         (
             "Start the hull test, and once it's through tell me the result",
             "It says 'once it's through'.",

@@ -40,6 +40,7 @@ def _boat(number: int, at: str) -> dict[str, Any]:
 
 
 _MORE, _LIGHT, _PAID = "taking 2 more fenders", "it weighs at most 3 t", "Pim has not paid"
+_LENGTH = "how long is Dov's boat"
 _AFLOAT, _NONE = "lift Yeva's boats that are afloat", "lift anything Pim has afloat"
 
 DIALOGUE: list[tuple[str, dict[str, Any]]] = [
@@ -72,6 +73,14 @@ DIALOGUE: list[tuple[str, dict[str, Any]]] = [
     (
         _task(f"If {_PAID}, lift his boat") + _found("Pim", {"fee": "due"}) + say.check(_PAID),
         _word("His fee is due, so he has not paid.", "yes"),
+    ),
+    (
+        _task(_LENGTH) + _found("Dov", {"id": "B-6"}) + say.is_answered(_LENGTH),
+        _word("Asked for: a length. I only have the boat's id.", "missing"),
+    ),
+    (
+        _saw("get_boat", {"boat_id": "B-6"}, {"metres": 9}) + say.is_answered(_LENGTH),
+        _word("Asked for: a length. B-6 is 9 metres long.", "given"),
     ),
     (
         _task(_AFLOAT)

@@ -20,8 +20,8 @@ _LARGEST_PART, _SMALLEST_PART = 6000, 200  # Tokens.
 @tool(description=say.SUMMARIZER)
 async def document_summarizer(
     config: RunnableConfig,
-    source: Annotated[str, say.SOURCE] = "",
     text: Annotated[str, say.TEXT] = "",
+    source: Annotated[str, say.SOURCE] = "",
 ) -> str:
     services = Services.of(config)
     if source.strip() and not text.strip():

@@ -10,8 +10,10 @@ from agent.guards.context import GuardContext
 from agent.guards.provenance import MODEL, USER, Sources
 from agent.ledger import written_by_user
 from agent.prompts import coach as say
+from agent.prompts.tools import SOURCE
 from agent.protocol.toolspec import ToolSpec
 from agent.tools.calculator import calculate, calculator
+from agent.tools.documents.reading import MEDIA_TYPES
 from agent.words import identifiers, is_identifier, plain_values
 
 ID_NAME = re.compile(r"(?:^|_)(?:ids?|IDs?)$|(?<=[a-z])I[dD]s?$")
@@ -21,6 +23,7 @@ _ID_SHAPED = re.compile(r"[^\W\d].{2,}|\d{3,}|(?=.*[a-zA-Z])[\w-]{8,}")
 _COMPUTED = re.compile(r"[\d\W]+(?:T[\d\W]+Z?)?")
 # Not a part of an id, a date or a time.
 _FIGURE = re.compile(r"(?<![\w:.,-])-?\d+(?:[.,]\d+)*(?![\d:-])", re.ASCII)
+_FILE_OR_PAGE = re.compile("|".join(["://", *(rf"\{suffix}\b" for suffix in MEDIA_TYPES)]), re.I)
 _MAX_FIGURES = 100
 
 
@@ -62,6 +65,16 @@ def lacks_id(spec: ToolSpec, context: GuardContext) -> bool:
         _ID_FIELD.search(text) or any(map(_ID_SHAPED.fullmatch, identifiers(text)))
         for text in texts
     )
+
+
+def lacks_source(spec: ToolSpec, context: GuardContext) -> bool:
+    """Whether a call would need a document, when none has been named yet."""
+    fields = (spec.fields.get(name) for name in spec.required)
+    if not any(isinstance(one, dict) and one.get("description") == SOURCE for one in fields):
+        return False
+    calls = [*context.ledger.earlier_calls, *context.ledger.calls]
+    texts = [written_by_user(context.messages), *(c.result.text for c in calls if c.succeeded)]
+    return not any(map(_FILE_OR_PAGE.search, texts))
 
 
 def takes_a_number(spec: ToolSpec) -> bool:

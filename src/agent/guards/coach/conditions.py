@@ -18,6 +18,10 @@ async def settle(condition: str, dialogue: Dialogue) -> Calls:
         way_out = "enough" if context.ledger.calls else ""
         if calls := await looking.look(say.evidence(condition), dialogue, way_out):
             return calls
+    tried = [*context.ledger.earlier_calls, *context.ledger.calls]
+    if tried and not any(call.succeeded for call in tried):
+        verdicts[condition] = [None, say.NOTHING_FOUND]
+        return []
     cue = say.check(condition)
     if checks.figures(condition) and (seen := checks.figures_found(context)):
         figures = await dialogue.ask(say.compare(condition), schemas.comparison(seen))

@@ -45,9 +45,6 @@ class Dialogue:
         """Takes back the last exchange. A small model copies its own mistakes."""
         self._log.pop()
 
-    async def says_yes(self, cue: str) -> bool:
-        return bool((await self.ask(cue, schemas.choice([], ["yes", "no"])))["action"] == "yes")
-
     async def aside(self, aside: Aside, text: str) -> str:
         if (word := await ask_aside(self.context.ask, aside, text)) is None:
             raise UnusableError

@@ -19,6 +19,7 @@ def look_ups(context: GuardContext) -> list[ToolSpec]:
         spec
         for spec in readers
         if not checks.lacks_id(spec, context)
+        and not checks.lacks_source(spec, context)
         and (spec.fields or not checks.is_stale(spec.name, {}, context))
     ]
 
@@ -80,6 +81,8 @@ async def _watch(step: Step, dialogue: Dialogue) -> Calls:
         return []
     if not calls[-1].succeeded:
         return await look(say.look(step["step"]), dialogue, "enough")
+    if not dialogue.context.policy(calls[-1].tool).may_repeat:
+        return []
     reply = await dialogue.ask(say.is_over(step["step"]), schemas.one_word("going_on", "over"))
     step["polled"] = True
     return [] if reply["action"] == "over" else calls_of(calls[-1].tool, [calls[-1].args])
@@ -93,6 +96,7 @@ async def complete_answer(dialogue: Dialogue) -> Calls:
     if not is_question or memory["checks"] > _MAX_TRIES or not look_ups(context):
         return []
     words = memory["plan"][-1]["step"]
-    if await dialogue.says_yes(say.is_answered(words)):
+    reply = await dialogue.ask(say.is_answered(words), schemas.choice([], ["given", "missing"]))
+    if reply["action"] == "given":
         return []
     return await look(say.look(words), dialogue, "enough" if memory["checks"] > 1 else "")

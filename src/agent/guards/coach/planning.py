@@ -43,12 +43,15 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
             unmet = asdict(Requirement(opening, NO_TOOL))
             ruling = {"state": "impossible", "reason": say.NO_TOOL_FITS}
             return {"requirements": [unmet], "plan": [], "rulings": {"0": ruling}}
-    elif say.NOT_NOW in kinds and not reply["has_condition"]:  # It may have misfiled a condition.
-        acts = [part["words"] for part in reply["parts"] if part["tool"] in context.actions]
-        if acts and await ask_aside(ask, TIMING, about(opening, acts[0])) == "only_if":
-            reply = await ask(prompt, schemas.plan(tools, flags=[True])) or reply
+    elif not reply["has_condition"] and await _hides_condition(reply, opening, context, ask):
+        reply = await ask(prompt, schemas.plan(tools, flags=[True])) or reply
     plan = _steps(_grounded(reply["parts"], request), context)
-    is_unwatched = can_look and plan and all(step["tool"] != say.WATCH for step in plan)
+    readers = (context.policy(name) for name in context.tools if name not in context.actions)
+    is_unwatched = (
+        any(policy.may_repeat for policy in readers)
+        and plan
+        and all(step["tool"] != say.WATCH for step in plan)
+    )
     if is_unwatched and await ask_aside(ask, WAIT, opening) == "wait_for_job":
         # What is waited for comes before the last step, unless that one starts it.
         is_started = len(plan) == 1 and not plan[0]["if"] and plan[0]["tool"] in context.actions
@@ -64,6 +67,16 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
         )
     stated = [asdict(_requirement(step)) for step in actions]
     return {"requirements": stated, "plan": plan, "in_full": opening, "gist": reply["thought"]}
+
+
+async def _hides_condition(
+    reply: dict[str, Any], request: str, context: GuardContext, ask: Ask
+) -> bool:
+    """It may have filed a condition as a step that is put off, or left it inside one."""
+    acts = [part["words"] for part in reply["parts"] if part["tool"] in context.actions]
+    if not acts or len(reply["parts"]) < 2:
+        return False
+    return await ask_aside(ask, TIMING, about(request, acts[0])) == "only_if"
 
 
 async def _in_full(context: GuardContext, ask: Ask) -> str:
