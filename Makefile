@@ -52,4 +52,4 @@ serve: .venv-serve/.installed
 		.venv-serve/bin/aegra serve --config langgraph.json --host $(HOST) --port $(PORT)
 
 bench: install
-	$(BIN)/python benchmarks/speed.py $(ARGS)
+	PYTHONPATH=. $(BIN)/python benchmarks/speed.py $(ARGS)

@@ -72,6 +72,8 @@ def main() -> None:
     if args.model == REFERENCE_MODEL:
         # Its own template leaves earlier tool calls out, and llama.cpp's leaves the tools out.
         command += ["--chat-template-file", str(Path(__file__).with_name("smollm3.jinja"))]
+        # For a client that does not say, since thinking takes minutes a step on a CPU.
+        command += ["--chat-template-kwargs", '{"enable_thinking": false}']
     command += [*SERVER_FLAGS, *extra]
     print(shlex.join(command), file=sys.stderr, flush=True)
     os.execv(server, command)

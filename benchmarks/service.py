@@ -27,7 +27,7 @@ USERS = 10
 async def one_run(client: Any, number: int, model: str, inbox: Inbox) -> tuple[str, float]:
     """Its status and seconds, once the status has been checked against the mail server."""
     to, start = f"buyer{number}@example.org", time.monotonic()
-    request = f"Find the price of lamp L{number} and email it to {to}."
+    request = f"Find the price of lamp L{number} and email it to {to}. Then note that."
     thread = (await client.threads.create())["thread_id"]
     output: dict[str, Any] = {}
     async for part in client.runs.stream(
@@ -43,16 +43,38 @@ async def one_run(client: Any, number: int, model: str, inbox: Inbox) -> tuple[s
     return output["status"], seconds
 
 
+async def fairness(server: servers.Server, tokens: list[str]) -> None:
+    async def greeting() -> float:
+        start = time.monotonic()
+        async for _ in other.runs.stream(None, "agent", **greet("custom/answer")):
+            pass
+        return time.monotonic() - start
+
+    def greet(model: str) -> dict[str, Any]:
+        return {"input": {"messages": ["Hello"]}, "context": {"model": model}}
+
+    busy, other = clients_of(server, tokens[:2])
+    idle = median([await greeting() for _ in range(15)])
+    slow = (busy.runs.create(None, "agent", **greet("custom/answer:delay=14")) for _ in range(100))
+    outcomes = await asyncio.gather(*slow, return_exceptions=True)
+    refused = sum(isinstance(outcome, Exception) for outcome in outcomes)
+    loaded = median([await greeting() for _ in range(15)])
+    print(f"A greeting: {idle:.3f} s, and {loaded:.3f} s beside 100 slow runs ({refused} refused)")
+
+
+def clients_of(server: servers.Server, tokens: list[str]) -> list[Any]:
+    headers = ({"Authorization": f"Bearer {token}"} for token in tokens)
+    return [get_client(url=server.url, api_key=None, headers=one) for one in headers]
+
+
 async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: Any) -> None:
-    clients = [
-        get_client(url=server.url, api_key=None, headers={"Authorization": f"Bearer {token}"})
-        for token in tokens
-    ]
-    turns, ended, memory = asyncio.Semaphore(args.concurrency), [], []
+    clients = clients_of(server, tokens)
+    turns = [asyncio.Semaphore(args.concurrency // USERS) for _ in clients]
+    ended, memory = [], []
     (worker,) = psutil.Process(server.process.pid).children()
 
     async def run(number: int) -> None:
-        async with turns:
+        async with turns[number % USERS]:
             model = f"custom/errand:fails={args.fails}"
             ended.append(await one_run(clients[number % USERS], number, model, inbox))
         if len(ended) % (args.runs // 10) == 0:
@@ -63,6 +85,8 @@ async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: An
     start = time.monotonic()
     await asyncio.gather(*map(run, range(args.runs)))
     rate, seconds = args.runs / (time.monotonic() - start), [taken for _, taken in ended]
+    noted = Counter(servers.notes(server.folder))
+    assert max(noted.values()) == 1 and len(noted) >= Counter(s for s, _ in ended)["done"]
     for user, client in enumerate(clients[1:], 1):
         threads = await client.threads.search(limit=1000)
         assert [t["metadata"]["owner"] for t in threads] == [f"u{user}"] * (args.runs // USERS)
@@ -73,6 +97,7 @@ async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: An
     print(f"Runs a second: {rate:.1f}. Median {median(seconds):.1f} s, p95 {p95:.1f} s")
     print(f"One run alone, without failures: {median(taken for _, taken in alone):.2f} s")
     print(f"The server's memory in MB, after each tenth of the runs: {memory}")
+    await fairness(server, tokens)
 
 
 def main() -> None:
@@ -104,6 +129,7 @@ def main() -> None:
             EMAIL_AUTO_APPROVE="@example.org",
             WORKER_COUNT=1,
         )
+        servers.add_note_tool(folder)
         with servers.aegra(folder, **env, N_JOBS_PER_WORKER=str(args.concurrency)) as server:
             try:
                 asyncio.run(load(server.ready(), tokens, inbox, args))

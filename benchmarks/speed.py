@@ -5,7 +5,7 @@ import os
 import tempfile
 
 from stand_in import stand_in
-from timings import library, processes, reading
+from timings import documents, library, processes, reading, stalls
 
 TIMINGS = {
     timing.__name__: timing
@@ -17,7 +17,9 @@ TIMINGS = {
         library.inputs,
         reading.replies,
         processes.command,
-        processes.folders,
+        documents.folders,
+        documents.large_files,
+        stalls.stalls,
         processes.embedded,
     )
 }

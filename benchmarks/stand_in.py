@@ -43,7 +43,8 @@ def reply(script: str, options: dict[str, float], messages: list[Message]) -> Me
     if '{"requirements"' in str(messages[0]["content"]):
         to = re.findall(r"email it to (\S+)\.", messages[1]["content"][-200:])
         mails = [{"step": "email it", "tool": "email", "target": address} for address in to]
-        return {"content": json.dumps({"requirements": mails})}
+        notes = [{"step": "note it", "tool": "note"}] * ("note that" in messages[1]["content"])
+        return {"content": json.dumps({"requirements": mails + notes})}
     asked = max(i for i, m in enumerate(messages) if m["role"] == "user")
     results = [m["content"] for m in messages[asked:] if m["role"] == "tool"]
     if script == "steps" and len(results) < options["count"] - 1:
@@ -64,6 +65,8 @@ def reply(script: str, options: dict[str, float], messages: list[Message]) -> Me
         if len(results) == 1:
             body = results[0].partition(" (source")[0]
             return calls(("email", {"recipient": to, "subject": "Price", "body": body}))
+        if len(results) == 2 and "note that" in messages[asked]["content"]:
+            return calls(("note", {"text": to}))
         return {"content": f"I have emailed the price to {to}."}
     return {"content": "The work is finished, and the figures are above."}
 

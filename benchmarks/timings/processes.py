@@ -1,13 +1,11 @@
-"""What a new process costs: the command line, a folder's index and the embedded model."""
+"""What a new process costs: the command line and the embedded model."""
 
 import os
-import random
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from timings import Row, alternating
 
@@ -17,14 +15,6 @@ from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 model = ChatOpenAI(model="answer", base_url=os.environ["CUSTOM_BASE_URL"], api_key="none")
 create_agent(model).invoke({"messages": ["Hello"]})
-"""
-_SEARCH = """
-import asyncio, time
-from agent.tools.search.configured import configured_search
-for _ in range(2):
-    start = time.perf_counter()
-    assert asyncio.run(configured_search()[1]("w1 w20 w300"))
-    print(time.perf_counter() - start)
 """
 _LOAD = """
 import resource, time
@@ -47,20 +37,7 @@ def command() -> Iterator[Row]:
     yield Row("`anyreact --help`", *times, "importing langgraph and langchain-openai", target=0.25)
     run = partial(cli, "run", "Hello", "--model", "custom/answer")
     times = alternating(run, partial(python, "-c", _PEER), rounds=3)
-    yield Row("`anyreact run`, one step", *times, "a create_agent script")
-
-
-def folders() -> Iterator[Row]:
-    chance, words = random.Random(1), [f"w{number}" for number in range(20_000)]
-    for count in (1_000, 10_000):
-        with tempfile.TemporaryDirectory() as folder:
-            for number in range(count):
-                Path(folder, f"{number}.txt").write_text(" ".join(chance.choices(words, k=300)))
-            (first, later), (anew, _) = (
-                map(float, python("-c", _SEARCH, SEARCH_DIR=folder).split()) for _ in range(2)
-            )
-        yield Row(f"{count:,} documents: a later search", later, first, "the first")
-        yield Row(f"{count:,} documents: a new process's search", anew, first, "the first")
+    yield Row("`anyreact run`, one step", *times, "a create_agent script", target=0.5)
 
 
 def embedded() -> Iterator[Row]:

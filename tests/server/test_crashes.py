@@ -9,7 +9,7 @@ from langgraph_sdk import get_client
 
 from tests.support import servers
 from tests.support.errands import errand, run_errand
-from tests.support.provider import Provider
+from tests.support.provider import Provider, call
 from tests.support.smtp import mail_server
 
 TOKEN = "ann-token-0123456789"
@@ -21,6 +21,10 @@ QUICK_RECOVERY = {
     "REAPER_INTERVAL_SECONDS": "1",
     "STUCK_PENDING_THRESHOLD_SECONDS": "5",
 }
+
+
+def without_note(messages):
+    return [*messages[:2], *messages[4:]]
 
 
 async def start(client, thread, **given):
@@ -64,19 +68,23 @@ async def batch(client, name, inbox, crash):
             values, waiting = await ended(client, *await start(client, run[0], command=APPROVE))
         answer = values["messages"][-1]["content"]
         unknown = [to for to in pair if f"unknown whether the email to {to}" in answer]
-        assert (waiting, values["status"]) == ([], "incomplete" if unknown else "done")
+        is_whole = all(receipt["outcome"] != "unknown" for receipt in values["receipts"])
+        assert (waiting, values["status"]) == ([], "done" if is_whole else "incomplete")
+        assert not (unknown and is_whole)
         assert all(mails(to) == 1 or (mails(to) == 0 and to in unknown) for to in pair)
         replayed = str(values["messages"]).count("already sent the email")
         outcomes.update(threads=1, mails=2, unknown=len(unknown), replayed=replayed)
     return outcomes
 
 
-async def test_kill_9_loses_nothing_and_duplicates_no_mail(tmp_path, request):
+async def test_kill_9_loses_nothing_and_repeats_no_side_effect(tmp_path, request):
     chance, totals = random.Random(5), Counter()
 
     def respond(body):
         time.sleep(random.uniform(0, 0.4))
-        return run_errand(body)
+        if any(message["role"] == "tool" for message in body["messages"]):
+            return run_errand(body | {"messages": without_note(body["messages"])})
+        return call("note", text=body["messages"][1]["content"].split()[1])
 
     with servers.databases() as env, Provider() as model, mail_server() as inbox:
         model.respond, inbox.pause = respond, 0.3
@@ -89,6 +97,7 @@ async def test_kill_9_loses_nothing_and_duplicates_no_mail(tmp_path, request):
             EMAIL_FROM="agent@example.com",
             EMAIL_AUTO_APPROVE="@example.org",
         )
+        servers.add_note_tool(folder)
         first, second = (servers.aegra(folder, **env, **QUICK_RECOVERY) for _ in range(2))
         with first, first.ready() and second:  # One at a time, since each migrates the database.
             victim, survivor = second, first
@@ -110,4 +119,6 @@ async def test_kill_9_loses_nothing_and_duplicates_no_mail(tmp_path, request):
         logs = first.log.read_text() + second.log.read_text()
         totals["runs recovered"] = logs.count("Re-enqueued recovered run")
     assert max(Counter(map(tuple, inbox.envelopes)).values()) == 1
+    noted = Counter(servers.notes(folder))
+    assert set(noted.values()) == {1} and len(noted) > totals["threads"] // 2
     print(f"{kills} kills: {dict(totals)}, {len(inbox.envelopes)} delivered")

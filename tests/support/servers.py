@@ -77,6 +77,32 @@ def project(folder, **env):
     return folder
 
 
+_WITH_NOTES = '''
+from agent import build_graph
+from agent.tools import BUILTIN_TOOLS, auto_approved
+
+@auto_approved
+def note(text: str) -> str:
+    """Keeps a note."""
+    with open("notes.txt", "a") as file:
+        print(text, file=file)
+    return "Noted."
+
+graph = build_graph([*BUILTIN_TOOLS, note])
+'''
+
+
+def add_note_tool(folder):
+    """Serves a side-effect tool of the operator's own beside the built-in ones."""
+    (folder / "noting.py").write_text(_WITH_NOTES)
+    config = folder / "langgraph.json"
+    config.write_text(config.read_text().replace("./src/agent/graph.py", "./noting.py"))
+
+
+def notes(folder):
+    return (folder / "notes.txt").read_text().split()
+
+
 def dev(folder):
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
     env = {"ANYREACT_DATA_DIR": str(folder / "data")}
