@@ -40,6 +40,7 @@ RETRY = "That failed. Mend the call if you can, or else skip it."
 PUT_OFF = "The user does not want it yet."
 IS_AN_ORDER = "The user wants a change. Which tool comes closest?"
 NO_TOOL_FITS = "No tool does it."
+IN_ITS_HEAD = "The answer needs a figure that no result gives yet. Work it out with a tool."
 SEVERAL_FIT = "The user means one, but several fit."
 NONE_FITS = "Nothing that was found fits."
 NOTHING_FOUND = "Every look-up for its condition failed."
@@ -88,6 +89,14 @@ def week(named: Sequence[str]) -> str:
 
 def look(words: str) -> str:
     return f'Look up what you need for "{words}".'
+
+
+def look_for(parameter: str, words: str) -> str:
+    return f'Look up only who the {parameter} is, by their name, for "{words}".'
+
+
+def figure(words: str) -> str:
+    return f'"{words}" needs a figure that no result gives yet. Look it up, or work it out.'
 
 
 def evidence(condition: str) -> str:

@@ -71,6 +71,14 @@ READINGS = [
         ("text it to 555-0142", "send_text", "the wind is over 20 knots"),
     ),
     _reading(
+        [_TEXT, _LIFT],
+        "get the crane's rates, add up Osk's fees and text the yard a recap",
+        "Find the rates: look_up. Find the sum of Osk's fees: look_up. Text the yard: send_text.",
+        ("get the crane's rates", say.LOOK_UP),
+        ("add up Osk's fees", say.LOOK_UP),
+        ("text the yard a recap", "send_text"),
+    ),
+    _reading(
         [_BERTH, _LIFT],
         "Keep checking the hull test until it's over. If it finds a leak, get Dov's boat ashore",
         "Wait for the test: watch. If it finds a leak, take Dov's boat out: lift_boat.",

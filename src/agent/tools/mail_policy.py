@@ -67,7 +67,11 @@ class MailPolicy(ToolPolicy):
             return notice(name, chinese, to=to, path=call.details["path"])
         outcome = "failed" if self.unreached(call) else call.outcome
         is_short = outcome in {"failed", "rejected", "unknown"}
-        return notice(f"mail {outcome}", chinese, to=to or "?") if is_short else None
+        return (
+            notice(f"mail {outcome}", chinese, to=to or call.ran_with.get("recipient"))
+            if is_short
+            else None
+        )
 
     def record_keys(self, call: ToolCall) -> list[str]:
         # By recipient alone, because a model that is asked again words its mail anew.

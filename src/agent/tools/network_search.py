@@ -23,6 +23,10 @@ async def network_search(
     hits = await Services.of(config).search(query)
     text = "\n".join(map(str, hits)) or say.NO_RESULTS
     artifact: dict[str, Any] = {"hits": [asdict(hit) for hit in hits]}
+    tables = (hit for hit in hits if hit.is_table and hit.source == hits[0].source)
+    if table := next((hit for hit in tables if any(map(str.isdigit, hit.text))), None):
+        source = ", ".join(filter(None, [table.source, table.place]))
+        artifact["opened_by"] = ["query_table", {"source": source}]
     if isinstance(hits, Found) and hits.skipped:
         named = "; ".join(
             f"{name} ({why})" for name, why in islice(hits.skipped.items(), _MAX_NAMED)

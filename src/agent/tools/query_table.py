@@ -1,6 +1,7 @@
 """The `query_table` tool: exact totals of a table, with no number retyped."""
 
 import asyncio
+from pathlib import PurePosixPath
 from typing import Annotated
 
 from langchain_core.runnables import RunnableConfig
@@ -18,10 +19,11 @@ async def query_table(
     sections, place = await Services.of(config).library.open(source)
     if not (tables := [one for one in sections if one.header and place in {"", one.place}]):
         raise ToolException(f"{source} holds no table. Read it, and use the calculator")
-    return await asyncio.to_thread(_query, tables, sql.strip())
+    name = PurePosixPath(source.partition(",")[0]).stem
+    return await asyncio.to_thread(_query, tables, sql.strip(), name)
 
 
-def _query(tables: list[Section], sql: str) -> str:
+def _query(tables: list[Section], sql: str, name: str) -> str:
     from agent.tools.documents.querying import query  # DuckDB is slow to import.
 
-    return query(tables, sql)
+    return query(tables, sql, name)

@@ -1,6 +1,6 @@
 """Has a model choose the calls of a step that changes something, and checks them."""
 
-from agent.guards.coach import checks, looking, records, schemas
+from agent.guards.coach import checks, files, looking, records, schemas
 from agent.guards.coach.dialogue import Calls, Dialogue, Step, calls_of
 from agent.guards.coach.records import Record
 from agent.guards.context import GuardContext
@@ -24,7 +24,8 @@ async def act(step: Step, spec: ToolSpec, dialogue: Dialogue) -> Calls:
         if await dialogue.aside(ERROR, failed[0].result.text[:_ERROR_CHARS]) == "temporary":
             return _tried(step, calls_of(spec.name, [call.args for call in failed]))
         cue = say.RETRY
-    tools, ways_out = [spec, *looking.look_ups(context)], ["skip", "ask_user"]
+    tools = [files.with_real_attachments(spec, context), *looking.look_ups(context)]
+    ways_out = ["skip", "ask_user"]
     while True:
         reply = await dialogue.ask(cue, schemas.choice(tools, ways_out))
         if reply["action"] == "ask_user" and not tries:
@@ -43,17 +44,30 @@ async def act(step: Step, spec: ToolSpec, dialogue: Dialogue) -> Calls:
         if reply["action"] != spec.name:
             if calls := looking.unseen(reply, context):
                 return calls
-        elif not (
-            made_up := [n for args in reply["calls"] for n in checks.invented(args, context)]
-        ):
-            return await _propose(step, spec, reply["calls"], dialogue)
         else:
-            dialogue.forget()  # Or the model would go on to search for what it made up.
-            step["doubts"] = step.get("doubts", 0) + 1
-            if step["doubts"] <= _MAX_DOUBTS and (calls := await looking.prepare(step, dialogue)):
-                return calls
-            return dialogue.wait(step, say.lacking(made_up[0]))
+            return await _checked(step, spec, reply["calls"], dialogue)
         dialogue.forget()
+
+
+async def _checked(step: Step, spec: ToolSpec, proposed: list[Record], dialogue: Dialogue) -> Calls:
+    """The calls, or else the look-ups for what the model has made up in them."""
+    context = dialogue.context
+    made_up = [name for args in proposed for name in checks.invented(spec.name, args, context)]
+    figures = [one for args in proposed for one in checks.unfounded(args, context)]
+    if not made_up and (not figures or "figure" in step):  # By then it may have worked it out.
+        return await _propose(step, spec, proposed, dialogue)
+    dialogue.forget()  # Or the model would go on to search for what it made up.
+    if not made_up:
+        step["figure"] = figures[0]
+        calls = await looking.look(say.figure(step["step"]), dialogue)
+        return calls or await _propose(step, spec, proposed, dialogue)
+    step["doubts"] = step.get("doubts", 0) + 1
+    is_target = made_up[0] in context.policy(spec.name).target
+    if step["doubts"] <= _MAX_DOUBTS and (
+        calls := await looking.prepare(step, dialogue, made_up[0] * is_target)
+    ):
+        return calls
+    return dialogue.wait(step, say.lacking(made_up[0]))
 
 
 async def _propose(step: Step, spec: ToolSpec, proposed: list[Record], dialogue: Dialogue) -> Calls:

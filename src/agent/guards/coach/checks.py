@@ -10,10 +10,9 @@ from agent.guards.context import GuardContext
 from agent.guards.provenance import MODEL, USER, Sources
 from agent.ledger import written_by_user
 from agent.prompts import coach as say
-from agent.prompts.tools import SOURCE
 from agent.protocol.toolspec import ToolSpec
 from agent.tools.calculator import calculate, calculator
-from agent.tools.documents.reading import MEDIA_TYPES
+from agent.tools.query_table import query_table
 from agent.words import identifiers, is_identifier, plain_values
 
 ID_NAME = re.compile(r"(?:^|_)(?:ids?|IDs?)$|(?<=[a-z])I[dD]s?$")
@@ -23,7 +22,8 @@ _ID_SHAPED = re.compile(r"[^\W\d].{2,}|\d{3,}|(?=.*[a-zA-Z])[\w-]{8,}")
 _COMPUTED = re.compile(r"[\d\W]+(?:T[\d\W]+Z?)?")
 # Not a part of an id, a date or a time.
 _FIGURE = re.compile(r"(?<![\w:.,-])-?\d+(?:[.,]\d+)*(?![\d:-])", re.ASCII)
-_FILE_OR_PAGE = re.compile("|".join(["://", *(rf"\{suffix}\b" for suffix in MEDIA_TYPES)]), re.I)
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+_EXACT = {calculator.name, query_table.name}
 _MAX_FIGURES = 100
 
 
@@ -67,16 +67,6 @@ def lacks_id(spec: ToolSpec, context: GuardContext) -> bool:
     )
 
 
-def lacks_source(spec: ToolSpec, context: GuardContext) -> bool:
-    """Whether a call would need a document, when none has been named yet."""
-    fields = (spec.fields.get(name) for name in spec.required)
-    if not any(isinstance(one, dict) and one.get("description") == SOURCE for one in fields):
-        return False
-    calls = [*context.ledger.earlier_calls, *context.ledger.calls]
-    texts = [written_by_user(context.messages), *(c.result.text for c in calls if c.succeeded)]
-    return not any(map(_FILE_OR_PAGE.search, texts))
-
-
 def takes_a_number(spec: ToolSpec) -> bool:
     """Which the user may give relative to a current one."""
     kinds = [field.get("type") for field in spec.fields.values() if isinstance(field, dict)]
@@ -87,7 +77,7 @@ def computes(spec: ToolSpec) -> bool:
     fields = (spec.fields.get(name) for name in spec.required)
     kinds = {str(field.get("type")) for field in fields if isinstance(field, dict)}
     is_numeric = len(spec.required) > 1 and kinds <= {"number", "integer"}
-    return is_numeric or "expression" in spec.fields or spec.name == calculator.name
+    return is_numeric or "expression" in spec.fields or spec.name in _EXACT
 
 
 def has_run(tool: str, context: GuardContext) -> bool:
@@ -104,9 +94,19 @@ def is_stale(tool: str, args: dict[str, Any], context: GuardContext) -> bool:
     return False
 
 
-def invented(args: dict[str, Any], context: GuardContext) -> list[str]:
-    """The arguments with an id or address that nobody gave. A number may have been worked out."""
+def unfounded(args: dict[str, Any], context: GuardContext) -> list[str]:
+    """The figures in a call's prose that nobody gave."""
+    prose = [value for value in plain_values(args) if len(value.split()) > 2]
+    found = (one for text in prose for one in figures(text) + _DATE.findall(text))
     sources = Sources(context)
+    return [figure for figure in found if len(figure) > 1 and sources.of(figure) == MODEL]
+
+
+def invented(tool: str, args: dict[str, Any], context: GuardContext) -> list[str]:
+    """The arguments with an id or address that nobody gave. A number may have been worked out."""
+    sources, policy = Sources(context), context.policy(tool)
+    if not policy.targets(args):
+        return list(policy.target[:1])
 
     def is_made_up(name: str, value: str) -> bool:
         source = sources.of(value)

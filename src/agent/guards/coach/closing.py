@@ -5,7 +5,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from agent.guards import transcript
 from agent.guards.base import Guidance
 from agent.guards.checklist import items, rule
-from agent.guards.coach import checks, schemas
+from agent.guards.coach import checks, looking, schemas
 from agent.guards.coach.dialogue import Dialogue
 from agent.guards.context import GuardContext
 from agent.prompts import coach as say
@@ -24,6 +24,11 @@ async def closing(dialogue: Dialogue) -> Guidance:
     cue = say.ask(question) if question else say.answer(context.ledger.request, undone)
     answer = (await dialogue.ask(cue, schemas.answer()))["answer"]
     dialogue.forget()
+    if not question and "figure" not in dialogue.memory:
+        for figure in checks.unfounded({"answer": answer}, context)[:1]:
+            dialogue.memory["figure"] = figure  # Once: by then it may have worked it out.
+            if calls := await looking.work_out(say.IN_ITS_HEAD, dialogue):
+                return Guidance(calls=calls)
     return Guidance(answer=answer)
 
 

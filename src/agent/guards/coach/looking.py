@@ -1,10 +1,11 @@
 """The look-ups that the coach has a model make."""
 
-from agent.guards.coach import checks, records, schemas
+from agent.guards.coach import checks, files, records, schemas
 from agent.guards.coach.dialogue import Calls, Dialogue, Step, calls_of
 from agent.guards.context import GuardContext
 from agent.prompts import coach as say
 from agent.protocol.toolspec import ToolSpec
+from agent.tools.query_table import query_table
 
 _MAX_LOOKS = 8
 _MAX_TRIES = 3
@@ -19,7 +20,7 @@ def look_ups(context: GuardContext) -> list[ToolSpec]:
         spec
         for spec in readers
         if not checks.lacks_id(spec, context)
-        and not checks.lacks_source(spec, context)
+        and not files.lacks_source(spec, context)
         and (spec.fields or not checks.is_stale(spec.name, {}, context))
     ]
 
@@ -48,12 +49,18 @@ async def look(
     return []
 
 
-async def prepare(step: Step, dialogue: Dialogue) -> Calls:
+async def work_out(cue: str, dialogue: Dialogue) -> Calls:
+    exact = filter(checks.computes, look_ups(dialogue.context))
+    return await look(cue, dialogue, among=list(exact))
+
+
+async def prepare(step: Step, dialogue: Dialogue, parameter: str = "") -> Calls:
     """Before an action. Asked about the step's words alone, a model forgets whom they are about."""
     step["searches"] = step.get("searches", 0) + 1
     request = dialogue.memory.get("in_full") or dialogue.context.ledger.request
     words = request if len(request) < say.SHORT_REQUEST else step["step"]
-    return await look(say.look(words), dialogue) if step["searches"] <= _MAX_TRIES else []
+    cue = say.look_for(parameter, step["step"]) if parameter else say.look(words)
+    return await look(cue, dialogue) if step["searches"] <= _MAX_TRIES else []
 
 
 def open_record(context: GuardContext) -> Calls:
@@ -70,7 +77,7 @@ async def take(step: Step, dialogue: Dialogue) -> Calls:
         return await _watch(step, dialogue) if step["tool"] == say.WATCH else []
     step["has_begun"] = True
     if step["tool"] == say.WORK_OUT:
-        return await look(cue, dialogue, among=list(filter(checks.computes, look_ups(context))))
+        return await work_out(cue, dialogue)
     has_looked = bool(context.ledger.calls) and step["tool"] != say.WATCH
     return await look(cue, dialogue, "enough" if has_looked else "")
 
@@ -99,4 +106,6 @@ async def complete_answer(dialogue: Dialogue) -> Calls:
     reply = await dialogue.ask(say.is_answered(words), schemas.choice([], ["given", "missing"]))
     if reply["action"] == "given":
         return []
+    if context.ledger.calls and context.ledger.calls[-1].tool == query_table.name:
+        return await work_out(say.look(words), dialogue)  # Or it leaves the table to search again.
     return await look(say.look(words), dialogue, "enough" if memory["checks"] > 1 else "")

@@ -105,10 +105,10 @@ def _grounded(parts: list[dict[str, str]], request: str) -> list[dict[str, str]]
 
 def _steps(parts: list[dict[str, str]], context: GuardContext) -> list[Step]:
     plan: list[Step] = []
-    condition = ""
+    condition, given = "", identifiers(context.ledger.request)
     for part in parts:
         words, tool, stated = part["words"], part["tool"], part.get("if", say.ALWAYS)
-        if tool == say.WORK_OUT and len(identifiers(context.ledger.request)) < 2:
+        if tool == say.WORK_OUT and sum("@" not in one for one in given) < 2:
             tool = say.LOOK_UP  # Its figures are not all given, after all.
         # "Otherwise" is the last condition turned round, so that both branches never run.
         is_else = stated.casefold() == say.OTHERWISE and bool(condition)

@@ -32,9 +32,12 @@ def details(look_ups: Sequence[ToolSpec], context: GuardContext) -> list[tuple[s
     calls = context.ledger.calls
     if len(calls) <= context.memory.get("opened", 0) or calls[-1].tool in context.actions:
         return []
+    made, offered = [(call.tool, call.args) for call in calls], {spec.name for spec in look_ups}
+    match calls[-1].details.get("opened_by"):  # A tool may say itself what shows the rest.
+        case [str(tool), dict(args)] if tool in offered and (tool, args) not in made:
+            return [(tool, args)]
     if len(found := records(calls[-1])) != 1:
         return []
-    made = [(call.tool, call.args) for call in calls]
     return [
         (spec.name, args)
         for spec in look_ups

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from langchain_core.tools import ToolException
 
 _HIDDEN = (".", "~$")  # The second is the lock of a file that is open in Office.
+_SPACES = str.maketrans("-_", "  ")
 
 
 class File(NamedTuple):
@@ -75,4 +76,5 @@ def _is_named(source: str, wanted: str, is_whole: bool) -> bool:
     if is_whole:
         return folded == wanted
     bare = folded.removesuffix(PurePosixPath(folded).suffix)
-    return any(f"/{one}".endswith(f"/{wanted}") for one in (folded, bare))
+    ending = f"/{wanted}".translate(_SPACES)
+    return any(f"/{one}".translate(_SPACES).endswith(ending) for one in (folded, bare))

@@ -26,8 +26,8 @@ _SEALED: dict[str, Any] = {
 }
 
 
-def query(tables: Sequence[Section], sql: str) -> str:
-    """With no SQL, each table's columns and totals."""
+def query(tables: Sequence[Section], sql: str, alias: str) -> str:
+    """With no SQL, each table's columns and totals. A lone table is also known by `alias`."""
     with duckdb.connect(config=_SEALED) as database:
         outlines, notes, sums = [], [], []
         for number, table in enumerate(tables, 1):
@@ -41,6 +41,8 @@ def query(tables: Sequence[Section], sql: str) -> str:
         if not sql:
             parts = zip(outlines, sums, notes, strict=True)
             return "\n\n".join("\n".join([head, *lines, *more]) for head, lines, more in parts)
+        if len(tables) == 1 and alias.lower() not in {"", "data"}:
+            database.execute(f"CREATE VIEW {_quoted(alias)} AS FROM data")
         remarks = [note for listed in notes for note in listed]
         try:
             return "\n".join([_run(database, sql), *outlines * (len(tables) > 1), *remarks])
