@@ -10,6 +10,7 @@ from tests.support.asking import answer, results
 from tests.support.desk import Desk
 
 SMALL = "custom/tiny-1b"
+LED = {"model": SMALL}
 
 
 def plan(*parts):
@@ -72,6 +73,7 @@ def listing(*records):
 
 
 BOS = [{"id": "T-3", "of": "Bo Ek"}, {"id": "T-4", "of": "Bo Li"}]
+AT_ONCE = take("straight_away")
 FIND = take("find_tickets", {"customer": "Bo"})
 
 
@@ -80,20 +82,20 @@ def states(output):
 
 
 def test_it_must_look_before_it_acts_and_each_prompt_extends_the_last(provider, ask, desk):
-    steps = [plan(("Close Ann's ticket", "close_ticket")), find("Ann"), close("T-7")]
+    steps = [plan(("Close Ann's ticket", "close_ticket")), AT_ONCE, find("Ann"), close("T-7")]
     output = ask("Close Ann's ticket", *steps, says("It is closed."))
     assert (output["status"], answer(output), desk.done) == ("done", "It is closed.", ["T-7"])
-    assert offered(provider, 1) == {"find_ticket", "get_deploy"}
-    assert "close_ticket" in offered(provider, 2) and "set_light" not in offered(provider, 2)
-    first, second, third = (request["messages"] for request in provider.requests[1:])
+    assert offered(provider, 2) == {"find_ticket", "get_deploy"}
+    assert "close_ticket" in offered(provider, 3) and "set_light" not in offered(provider, 3)
+    first, second, third = (request["messages"] for request in provider.requests[2:])
     assert second[: len(first)] == first and third[: len(second)] == second
 
 
 def test_a_made_up_id_is_not_used_and_not_shown_again(provider, ask, desk):
-    steps = [plan(("Close Ann's", "close_ticket")), find("Bo"), close("T-1"), find("Ann")]
+    steps = [plan(("Close Ann's", "close_ticket")), AT_ONCE, find("Bo"), close("T-1"), find("Ann")]
     ask("Close Ann's", *steps, close("T-7"), says("Closed."))
-    assert desk.done == ["T-7"] and offered(provider, 3) == {"find_ticket", "get_deploy"}
-    assert "T-1" not in provider.said(3)
+    assert desk.done == ["T-7"] and offered(provider, 4) == {"find_ticket", "get_deploy"}
+    assert "T-1" not in provider.said(4)
 
 
 def test_the_one_record_found_is_opened(ask):
@@ -102,7 +104,8 @@ def test_the_one_record_found_is_opened(ask):
         """Shows a ticket."""
         return f"{ticket_id} is Omar's."
 
-    steps = [plan(("Whose?", "look_up")), take("information"), FIND, take("yes"), says("Omar's.")]
+    steps = [plan(("Whose?", "look_up")), take("information"), AT_ONCE, FIND]
+    steps += [take("given"), says("Omar's.")]
     assert results(ask("Whose?", *steps, more=[listing(BOS[0]), get_ticket]))[1] == "T-3 is Omar's."
 
 
@@ -120,7 +123,7 @@ def test_code_compares_the_figures_and_only_one_branch_is_offered(provider, ask,
 
 def test_a_step_that_was_put_off_is_neither_run_nor_claimed(ask, desk):
     stated = plan(("Close T-1", "close_ticket"), ("when I say", "not_now"))
-    steps = [take("not_yet"), take("not_yet"), says("I closed it."), take("done")]
+    steps = [take("not_yet"), AT_ONCE, take("not_yet"), says("I closed it."), take("done")]
     output = ask("Close T-1 when I say", stated, *steps)
     assert (desk.done, answer(output)) == ([], "This was not done: Close T-1")
 
@@ -134,40 +137,70 @@ def test_an_order_that_no_tool_meets_is_not_done(ask):
 def test_it_may_poll(ask, desk):
     stated = plan(("Wait for it", "watch"), ("light on", "set_light"))
     polls = [json.dumps({"action": word}) for word in ["going_on"] * 3 + ["over"]]
-    steps = [take("get_deploy", {}), *polls, take("set_light", {"state": "on"}), says("On.")]
-    output = ask("Wait for it, then light on", stated, *steps)
+    steps = [take("now"), take("get_deploy", {}), *polls, take("set_light", {"state": "on"})]
+    output = ask("Wait for it, then light on", stated, *steps, says("On."))
     assert results(output) == ["running", "running", "running", "finished", "ok"]
 
 
 @pytest.mark.parametrize(
     ("picked", "replies", "done", "state"),
     [
-        (["T-3"], ["plural", "yes", "yes"], ["T-3", "T-4"], "done"),
-        (["T-3", "T-4"], ["plural", "no", "yes"], ["T-4"], "done"),
-        (["T-3", "T-4"], ["plural", "no", "no"], [], "not needed"),
+        (["T-3"], ["plural", "included", "included"], ["T-3", "T-4"], "done"),
+        (["T-3", "T-4"], ["plural", "excluded", "included"], ["T-4"], "done"),
+        (["T-3", "T-4"], ["plural", "excluded", "excluded"], [], "not needed"),
         (["T-3", "T-4"], ["singular"], [], "waiting"),
         (["T-3"], ["singular"], [], "waiting"),
         (["T-3"], ["ranked"], ["T-3"], "done"),
     ],
 )
 def test_which_of_several_records_are_meant(ask, desk, picked, replies, done, state):
-    steps = [plan(("Close Bo's", "close_ticket")), FIND, close(*picked), *map(take, replies)]
+    steps = [plan(("Close Bo's", "close_ticket")), AT_ONCE, FIND, close(*picked)]
+    steps += map(take, replies)
     output = ask("Close Bo's", *steps, says("Which?"), take("not_done"), more=[listing(*BOS)])
     assert (output["status"], desk.done, states(output)) == ("done", done, [state])
 
 
 def test_it_may_not_skip_for_a_rule_of_its_own(provider, ask, desk):
-    steps = [plan(("Close T-1", "close_ticket")), take("skip"), take("no"), close("T-1")]
-    ask("Close T-1", *steps, says("Closed."))
-    assert desk.done == ["T-1"] and "skip" not in offered(provider, 3)
+    steps = [plan(("Close T-1", "close_ticket")), AT_ONCE, take("skip"), take("obstacle")]
+    ask("Close T-1", *steps, close("T-1"), says("Closed."))
+    assert desk.done == ["T-1"] and "skip" not in offered(provider, 4)
 
 
 @pytest.mark.parametrize(("then", "tries"), [(["permanent", "skip"], 1), (["temporary"], 2)])
 def test_a_failure_is_reported_by_code(ask, then, tries):
-    steps = [plan(("Close T-0", "close_ticket")), close("T-0"), *map(take, then)]
+    steps = [plan(("Close T-0", "close_ticket")), AT_ONCE, close("T-0"), *map(take, then)]
     output = ask("Close T-0", *steps, says("I closed it."))
     assert output["status"] == "incomplete" and "I closed it" not in answer(output)
     assert "it is locked" in answer(output) and len(output["receipts"]) == tries
+
+
+def test_only_a_file_that_was_found_can_be_attached(provider, documents):
+    (documents / "lease.txt").write_text("The lease of the pier runs until May.")
+    mail = {"recipient": "ann@example.com", "subject": "Lease", "body": "Until May."}
+    stated = plan(("Find the lease", "look_up"), ("mail ann@example.com", "email"))
+    search = take("network_search", {"query": "lease pier"})
+    provider.script(stated, take("now"), search, take("email", mail))
+    build_graph().invoke({"messages": ["Find the lease, mail ann@example.com"]}, context=LED)
+    [sending] = [
+        b for b in schema(provider, 3)["anyOf"] if "email" in str(b["properties"]["action"])
+    ]
+    fields = sending["properties"]["calls"]["items"]["properties"]
+    assert fields["attachments"]["items"]["enum"] == ["lease.txt"]
+
+
+def test_a_figure_worked_out_in_its_head_is_worked_out_again_by_a_tool(provider):
+    provider.script(
+        plan(("When is 45 days after 2026-12-11?", "look_up")),
+        take("information"),
+        take("calculator", {"query": "45"}),
+        take("given"),
+        says("It is on 2027-01-21."),
+        take("calculator", {"query": "2026-12-11 + 45 days"}),
+        take("given"),
+        says("It is on 2027-01-25."),
+    )
+    output = build_graph().invoke({"messages": ["When is 45 days after 2026-12-11?"]}, context=LED)
+    assert answer(output) == "It is on 2027-01-25." and offered(provider, 5) == {"calculator"}
 
 
 def test_without_a_usable_plan_the_model_goes_on_alone(ask, desk):
