@@ -266,7 +266,7 @@ def test_a_rubric_is_judged_once_and_a_judges_outage_costs_no_trial(lab, provide
 
     def asked(verdict, *args):
         provider.requests.clear()
-        provider.respond = lambda one: verdict if one["model"] == "judge" else "Good day."
+        provider.respond = lambda one: verdict if one["model"] == "judge" else "Hello."
         code = lab("--judge", "custom/judge", "--set", "guards=", *args)
         return code, [one["model"] == "judge" for one in provider.requests]
 

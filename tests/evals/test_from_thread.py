@@ -18,6 +18,7 @@ from tests.support.provider import call, mail
 
 def test_a_local_thread_becomes_a_task(tmp_path, monkeypatch, provider, data_dir, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EMAIL_FOLDER", str(tmp_path / "outbox"))
     bare = ["--set", "guards="]
     provider.script(call("network_search", query="Orsa bridge"), "It is 412 metres long.")
     assert main(["run", "How long is the Orsa bridge?", "--thread", "t1", *bare]) == 0

@@ -40,7 +40,7 @@ async def test_history_and_context_reach_the_model_and_are_no_steps(provider):
     past = {"request": "Whose is T-7?", "calls": [{"tool": "find", "result": "Ann's"}]}
     history = [past | {"answer": "It is hers."}]
     scene = {"request": ["Thanks.", "Bye."], "history": history, "context": "Today is Monday."}
-    trial = await play(provider, ["Welcome.", "Goodbye."], **scene)
+    trial = await play(provider, ["Welcome.", "Goodbye."], {"tool_calling": "native"}, **scene)
     seen = str(provider.requests[-1]["messages"])
     assert [seen.count(text) for text in ("It is hers.", "Monday", "Welcome.")] == [1, 1, 1]
     assert (trial.steps, [turn.answer for turn in trial.turns]) == ([], ["Welcome.", "Goodbye."])

@@ -52,8 +52,9 @@ def test_a_provider_finishes_a_task_by_its_own_rules(api, streams):
 def test_a_providers_failures_are_classed(api, monkeypatch):
     api.failures = [(429, "slow down"), (503, "overloaded")]
     assert ask("6*7?", guards=[])["status"] == "done"
-    api.failures = [(400, "prompt is too long")]
+    api.failures = [(400, "prompt is too long")] * 9
     assert "too long" in answer(ask("6*7?", guards=[]))
+    api.failures = []
     monkeypatch.setenv(api.key_variable, "a-wrong-key-here")
     output = ask("6*7?", guards=[])
     assert output["error"] == "auth" and api.key_variable in answer(output)

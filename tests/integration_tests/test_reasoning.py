@@ -71,5 +71,5 @@ def test_a_model_that_cannot_reason_is_refused_before_any_call(serving):
 
 def test_reasoning_gets_its_share_of_the_tokens_where_a_server_gives_one_total(serving):
     serving.script(Reply("Hello.", reasoning="They greet me, so I do. "))
-    usage = ask("Hi", model="custom/any", guards=[])["usage"]
+    usage = ask("Hi", model="custom/any", guards=[], tool_calling="native")["usage"]
     assert (usage["output_tokens"], usage["reasoning_tokens"]) == (10, 8)

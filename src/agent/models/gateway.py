@@ -97,8 +97,11 @@ class Gateway:
                 reply = await self._call(
                     messages, mode, helper, None, options | {"provider_tools": provider_tools}
                 )
-            except BadRequest as refusal:
-                if not left:
+            except ModelError as refusal:
+                if doubted:  # A check that fails must not cost the reply that was in hand.
+                    self._known.reads_tools = True
+                    return doubted
+                if not left or not isinstance(refusal, BadRequest):
                     raise
                 refused[mode] = refusal.said
                 continue
@@ -119,6 +122,8 @@ class Gateway:
         """A server or its chat template may drop the tools without a word."""
         self._known.reads_tools |= bool(reply.tool_calls) or self.spec.provider.hosted
         if self._known.reads_tools or not modes.seems_blind(reply, messages, tools):
+            return False
+        if any(map(modes.is_native_call, messages)):
             return False
         async with self._asking:  # A side question may yet show that the counts mean nothing.
             return not self._known.reads_tools

@@ -54,6 +54,11 @@ def prompt_tokens(reply: AIMessage) -> int:
     return reply.usage_metadata["input_tokens"] if is_counted and reply.usage_metadata else 0
 
 
+def is_native_call(message: BaseMessage) -> bool:
+    is_call = isinstance(message, AIMessage) and bool(message.tool_calls)
+    return is_call and message.response_metadata.get("tool_calling") == "native"
+
+
 def seems_blind(
     reply: AIMessage, messages: Sequence[BaseMessage], tools: Sequence[ToolSpec]
 ) -> bool:
