@@ -41,7 +41,9 @@ async def own(ctx: Auth.types.AuthContext, value: Any) -> Auth.types.FilterType 
         home, namespace = ("users", user), tuple(value.get("namespace") or ())
         value["namespace"] = namespace if namespace[:2] == home else (*home, *namespace)
         return None
-    if (ctx.resource, ctx.action) == ("threads", "delete") and is_development():
+    # Deleting one run, as a rollback does, comes here too, and must leave the record alone.
+    is_erased = (ctx.resource, ctx.action) == ("threads", "delete") and not value.get("run_id")
+    if is_erased and is_development():
         await forget_effects(None, await local_store(), str(value["thread_id"]), user)
     if ctx.action == "create_run" and user != LOCAL and "aegra_api" not in sys.modules:
         _check_quota(user)
