@@ -27,7 +27,7 @@ _SENTENCE_END = re.compile(
 )
 # Only ASCII bounds a word here, since Chinese and Japanese put no space around one.
 _EDGE = "[a-z0-9]"
-_LONGEST_BOUNDED, _AROUND = 200, 260
+_LONGEST_BOUNDED, _AROUND, _SAMPLE = 200, 260, 10_000
 _HAN_LEADS = bytes(range(0xE3, 0xEA))  # In UTF-8.
 _NUMBER = re.compile(r"\d+(?:[.,']\d+)*")
 _IDENTIFIER = re.compile(r"[\w%+'-]+(?:[.@:/,][\w-]+)*", re.ASCII)
@@ -35,8 +35,9 @@ _IDENTIFIER = re.compile(r"[\w%+'-]+(?:[.@:/,][\w-]+)*", re.ASCII)
 
 def is_chinese(text: str) -> bool:
     """Whether the text is written in Chinese, as against merely naming something in it."""
-    return len(_HAN.findall(text)) > 2 * len(
-        re.findall("[A-Za-z]{2,}", _ASCII_ADDRESS.sub("", text))
+    sample = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]} {text[-_SAMPLE:]}"
+    return len(_HAN.findall(sample)) > 2 * len(
+        re.findall("[A-Za-z]{2,}", _ASCII_ADDRESS.sub("", sample))
     )
 
 
@@ -113,6 +114,11 @@ def estimate_tokens(text: str) -> int:
     """A count that errs high, for when the model's own tokeniser is out of reach."""
     if text.isascii():
         return (len(text) + 2) // 3
+    return _tokens_beyond_ascii(text)
+
+
+@lru_cache(maxsize=16)  # Each step sizes the same long request several times.
+def _tokens_beyond_ascii(text: str) -> int:
     data = text.encode(errors="replace")
     return (len(data) + 2 * (len(data) - len(data.translate(None, _HAN_LEADS))) + 2) // 3
 
