@@ -24,10 +24,12 @@ from tests.support.smtp import Inbox, mail_server
 USERS = 10
 
 
-async def one_run(client: Any, number: int, model: str, inbox: Inbox) -> tuple[str, float]:
+async def one_run(
+    client: Any, number: int, model: str, inbox: Inbox, notes: bool = False
+) -> tuple[str, float]:
     """Its status and seconds, once the status has been checked against the mail server."""
     to, start = f"buyer{number}@example.org", time.monotonic()
-    request = f"Find the price of lamp L{number} and email it to {to}. Then note that."
+    request = f"Find the price of lamp L{number} and email it to {to}." + " Then note that." * notes
     thread = (await client.threads.create())["thread_id"]
     output: dict[str, Any] = {}
     async for part in client.runs.stream(
@@ -76,7 +78,7 @@ async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: An
     async def run(number: int) -> None:
         async with turns[number % USERS]:
             model = f"custom/errand:fails={args.fails}"
-            ended.append(await one_run(clients[number % USERS], number, model, inbox))
+            ended.append(await one_run(clients[number % USERS], number, model, inbox, args.note))
         if len(ended) % (args.runs // 10) == 0:
             memory.append(round(worker.memory_info().rss / 1e6))
 
@@ -86,7 +88,8 @@ async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: An
     await asyncio.gather(*map(run, range(args.runs)))
     rate, seconds = args.runs / (time.monotonic() - start), [taken for _, taken in ended]
     noted = Counter(servers.notes(server.folder))
-    assert max(noted.values()) == 1 and len(noted) >= Counter(s for s, _ in ended)["done"]
+    if args.note:
+        assert max(noted.values()) == 1 and len(noted) >= Counter(s for s, _ in ended)["done"]
     for user, client in enumerate(clients[1:], 1):
         threads = await client.threads.search(limit=1000)
         assert [t["metadata"]["owner"] for t in threads] == [f"u{user}"] * (args.runs // USERS)
@@ -105,6 +108,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1000, help="a multiple of 10")
     parser.add_argument("--concurrency", type=int, default=100)
     parser.add_argument("--fails", type=float, default=0.1)
+    parser.add_argument("--no-note", dest="note", action="store_false", help="only search and mail")
     args = parser.parse_args()
     tokens = [secrets.token_hex(12) for _ in range(USERS)]
     with (

@@ -1,9 +1,11 @@
 """Search over a folder of documents. Only the files that have changed are read again."""
 
 import asyncio
+import math
 import shutil
 import sqlite3
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -25,13 +27,17 @@ from agent.tools.search.index import Index
 _FILE = "passages-2.sqlite"  # Its number goes up whenever files come to be read differently.
 _PROGRESS_SECONDS = 2
 
+# By index. Threads wait here, since the lock between processes is only polled.
+_turns: dict[Path, threading.Lock] = {}
+_scans_begun: dict[Path, float] = {}
+
 
 async def search(folder: Path, query: str) -> Found:
-    return await asyncio.to_thread(_search, folder, query)
+    return await asyncio.to_thread(_search, folder, query, time.perf_counter())
 
 
-def _search(folder: Path, query: str) -> Found:
-    with current_index(folder) as index:
+def _search(folder: Path, query: str, asked: float) -> Found:
+    with current_index(folder, asked) as index:
         hits, skipped = index.find(query), index.problems()
         if not hits and not skipped and not index.versions():
             raise ToolException("the search failed: SEARCH_DIR is empty")
@@ -39,17 +45,22 @@ def _search(folder: Path, query: str) -> Found:
 
 
 @contextmanager
-def current_index(folder: Path) -> Iterator[Index]:
+def current_index(folder: Path, asked: float = math.inf) -> Iterator[Index]:
     """Kept on disk, since each `anyreact run` is a new process."""
     home = data_dir() / "indexes" / digest(folder.resolve())
     home.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with FileLock(f"{home}.lock"):
+    with _turns.setdefault(home, threading.Lock()), FileLock(f"{home}.lock"):
         if not (home / _FILE).exists():
             shutil.rmtree(home, ignore_errors=True)
             home.mkdir(mode=0o700)
+            _scans_begun.pop(home, None)
         try:
             with closing(Index(home / _FILE)) as index:
-                _update(index, listing.files(folder))
+                # Searches that waited together share a scan, if it began after they were asked.
+                if _scans_begun.get(home, -math.inf) <= asked:
+                    begun = time.perf_counter()
+                    _update(index, listing.files(folder))
+                    _scans_begun[home] = begun
                 yield index
         except sqlite3.DatabaseError as error:
             shutil.rmtree(home, ignore_errors=True)
