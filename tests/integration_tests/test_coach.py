@@ -203,6 +203,28 @@ def test_a_figure_worked_out_in_its_head_is_worked_out_again_by_a_tool(provider)
     assert answer(output) == "It is on 2027-01-25." and offered(provider, 5) == {"calculator"}
 
 
+def test_a_total_reaches_the_mail_although_its_recipient_is_found_later(documents, provider):
+    (documents / "fees.csv").write_text("Pier,Fee\nNorth,120\nSouth,35\n")
+    (documents / "staff.txt").write_text("The warden is at ann@example.com.")
+
+    def mail(to, body):
+        return take("email", {"recipient": to, "subject": "Fees", "body": body})
+
+    provider.script(
+        plan(("Total fees.csv", "look_up"), ("mail the warden", "email")),
+        take("now"),
+        take("query_table", {"source": "fees.csv"}),
+        mail("warden", "Here is the total."),
+        mail("warden", "The total is 155."),
+        take("network_search", {"query": "warden"}),
+        mail("ann@example.com", "Here is the total."),
+        says("Done."),
+    )
+    output = build_graph().invoke({"messages": ["Total fees.csv, mail the warden"]}, context=LED)
+    [sent] = [m.tool_calls[0]["args"] for m in output["messages"] if "'email'" in str(m)][:1]
+    assert (sent["recipient"], sent["body"]) == ("ann@example.com", "The total is 155.")
+
+
 def test_without_a_usable_plan_the_model_goes_on_alone(ask, desk):
     step = json.dumps({"action": "close_ticket", "action_input": {"id": "T-1"}})
     output = ask("Close T-1", "No.", step, json.dumps({"answer": "Closed."}))

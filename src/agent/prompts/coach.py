@@ -40,6 +40,7 @@ RETRY = "That failed. Mend the call if you can, or else skip it."
 PUT_OFF = "The user does not want it yet."
 IS_AN_ORDER = "The user wants a change. Which tool comes closest?"
 NO_TOOL_FITS = "No tool does it."
+FINDING = (LOOK_UP, WORK_OUT)
 IN_ITS_HEAD = "The answer needs a figure that no result gives yet. Work it out with a tool."
 SEVERAL_FIT = "The user means one, but several fit."
 NONE_FITS = "Nothing that was found fits."
@@ -93,6 +94,11 @@ def look(words: str) -> str:
 
 def look_for(parameter: str, words: str) -> str:
     return f'Look up only who the {parameter} is, by their name, for "{words}".'
+
+
+def spell_out(steps: list[str]) -> str:
+    found = "; ".join(steps)
+    return f"The reader sees only your text. Write in it the figures that you found for: {found}."
 
 
 def figure(words: str) -> str:

@@ -24,8 +24,8 @@ async def act(step: Step, spec: ToolSpec, dialogue: Dialogue) -> Calls:
         if await dialogue.aside(ERROR, failed[0].result.text[:_ERROR_CHARS]) == "temporary":
             return _tried(step, calls_of(spec.name, [call.args for call in failed]))
         cue = say.RETRY
-    tools = [files.with_real_attachments(spec, context), *looking.look_ups(context)]
-    ways_out = ["skip", "ask_user"]
+    offered, is_reminded = files.with_real_attachments(spec, context), False
+    tools, ways_out = [offered, *looking.look_ups(context)], ["skip", "ask_user"]
     while True:
         reply = await dialogue.ask(cue, schemas.choice(tools, ways_out))
         if reply["action"] == "ask_user" and not tries:
@@ -44,8 +44,19 @@ async def act(step: Step, spec: ToolSpec, dialogue: Dialogue) -> Calls:
         if reply["action"] != spec.name:
             if calls := looking.unseen(reply, context):
                 return calls
-        else:
+        elif not checks.leaves_out_a_sum(first := reply["calls"][0], context):
+            if is_reminded:
+                step["draft"] = first
             return await _checked(step, spec, reply["calls"], dialogue)
+        elif "draft" in step:  # It had the text right, and has since looked up whom it is for.
+            names = context.policy(spec.name).target
+            text = {name: value for name, value in step["draft"].items() if name not in names}
+            return await _checked(step, spec, [first | text], dialogue)
+        elif is_reminded:
+            return await _checked(step, spec, reply["calls"], dialogue)
+        else:
+            found = [one["step"] for one in dialogue.memory["plan"] if one["tool"] in say.FINDING]
+            cue, tools, is_reminded = f"{cue} {say.spell_out(found)}", [offered], True
         dialogue.forget()
 
 

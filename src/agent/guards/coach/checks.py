@@ -102,6 +102,12 @@ def unfounded(args: dict[str, Any], context: GuardContext) -> list[str]:
     return [figure for figure in found if len(figure) > 1 and sources.of(figure) == MODEL]
 
 
+def leaves_out_a_sum(args: dict[str, Any], context: GuardContext) -> bool:
+    """Whether a call's prose has no figure, although a table was totalled for the request."""
+    prose = [value for value in plain_values(args) if len(value.split()) > 2]
+    return has_run(query_table.name, context) and bool(prose) and not any(map(figures, prose))
+
+
 def invented(tool: str, args: dict[str, Any], context: GuardContext) -> list[str]:
     """The arguments with an id or address that nobody gave. A number may have been worked out."""
     sources, policy = Sources(context), context.policy(tool)

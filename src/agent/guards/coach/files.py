@@ -27,9 +27,9 @@ def lacks_source(spec: ToolSpec, context: GuardContext) -> bool:
 def with_real_attachments(spec: ToolSpec, context: GuardContext) -> ToolSpec:
     """Left free, it attaches a file that it has made up, and the mail fails."""
     names = _described(spec, ATTACHMENTS)
-    if not names or _FILE_OR_PAGE.search(written_by_user(context.messages)):
-        return spec
     calls = [*context.ledger.earlier_calls, *context.ledger.calls]
+    if not names or not calls or _FILE_OR_PAGE.search(written_by_user(context.messages)):
+        return spec  # It may know the name from the user alone.
     sources = {hit["source"] for call in calls for hit in call.details.get("hits", [])}
     found = sorted(one for one in sources if "://" not in one and _FILE_OR_PAGE.search(one))
     fields = {name: one for name, one in spec.fields.items() if name not in names}
