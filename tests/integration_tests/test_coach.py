@@ -221,7 +221,8 @@ def test_a_total_reaches_the_mail_although_its_recipient_is_found_later(document
         says("Done."),
     )
     output = build_graph().invoke({"messages": ["Total fees.csv, mail the warden"]}, context=LED)
-    [sent] = [m.tool_calls[0]["args"] for m in output["messages"] if "'email'" in str(m)][:1]
+    calls = (call for m in output["messages"] if m.type == "ai" for call in m.tool_calls)
+    [sent] = [call["args"] for call in calls if call["name"] == "email"]
     assert (sent["recipient"], sent["body"]) == ("ann@example.com", "The total is 155.")
 
 
