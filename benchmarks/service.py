@@ -87,8 +87,8 @@ async def load(server: servers.Server, tokens: list[str], inbox: Inbox, args: An
     start = time.monotonic()
     await asyncio.gather(*map(run, range(args.runs)))
     rate, seconds = args.runs / (time.monotonic() - start), [taken for _, taken in ended]
-    noted = Counter(servers.notes(server.folder))
     if args.note:
+        noted = Counter(servers.notes(server.folder))
         assert max(noted.values()) == 1 and len(noted) >= Counter(s for s, _ in ended)["done"]
     for user, client in enumerate(clients[1:], 1):
         threads = await client.threads.search(limit=1000)
