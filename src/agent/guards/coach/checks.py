@@ -94,17 +94,20 @@ def is_stale(tool: str, args: dict[str, Any], context: GuardContext) -> bool:
     return False
 
 
+def _prose(args: dict[str, Any]) -> list[str]:
+    return [value for value in plain_values(args) if len(value.split()) > 2]
+
+
 def unfounded(args: dict[str, Any], context: GuardContext) -> list[str]:
     """The figures in a call's prose that nobody gave."""
-    prose = [value for value in plain_values(args) if len(value.split()) > 2]
-    found = (one for text in prose for one in figures(text) + _DATE.findall(text))
+    found = (one for text in _prose(args) for one in figures(text) + _DATE.findall(text))
     sources = Sources(context)
     return [figure for figure in found if len(figure) > 1 and sources.of(figure) == MODEL]
 
 
 def leaves_out_a_sum(args: dict[str, Any], context: GuardContext) -> bool:
     """Whether a call's prose has no figure, although a table was totalled for the request."""
-    prose = [value for value in plain_values(args) if len(value.split()) > 2]
+    prose = _prose(args)
     return has_run(query_table.name, context) and bool(prose) and not any(map(figures, prose))
 
 
