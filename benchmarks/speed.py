@@ -14,6 +14,7 @@ TIMINGS = {
         library.prefix,
         library.steps,
         library.parallel,
+        library.guard_wait,
         library.inputs,
         reading.replies,
         processes.command,

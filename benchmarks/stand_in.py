@@ -10,6 +10,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -55,6 +56,8 @@ def reply(script: str, options: dict[str, float], messages: list[Message]) -> Me
         is_done = len(messages) > 2 * options["count"] - 1
         step = f'Action: calculator\nAction Input: {{"query": "{len(messages)} + 1"}}'
         return {"content": "Answer: Finished." if is_done else step}
+    if script == "clock":
+        return {"content": str(time.time())}
     if script == "runs-on":
         return {"content": "Answer: 42." if len(messages) > 2 else _RUN_ON}
     if script == "errand":

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from statistics import median
 from typing import Any
 
 import openai
@@ -17,7 +18,7 @@ from langchain_openai import ChatOpenAI
 
 from agent import build_graph
 from agent.prompts.guards import READING
-from agent.tools import BUILTIN_TOOLS, calculator, read_only
+from agent.tools import BUILTIN_TOOLS, auto_approved, calculator, read_only
 from timings import Row, alternating
 
 TASK = ["Work through the sums."]
@@ -91,6 +92,37 @@ def parallel() -> Iterator[Row]:
 
     ours, peer = alternating(*pair("four", TASK, [wait], 6), rounds=2)
     yield Row("Four calls of 1 s in one reply", ours, peer, "create_agent", target=1.1)
+
+
+def guard_wait() -> Iterator[Row]:
+    """Each model call takes a second, and the stand-in serves calls side by side."""
+
+    @read_only
+    def network_search(query: str) -> str:
+        """Searches."""
+        return "It costs 12 euros."
+
+    @auto_approved
+    def email(recipient: str, subject: str, body: str) -> str:
+        """Sends a mail."""
+        return "Sent."
+
+    tools, errand = [network_search, email], "Find the price of tea and email it to a@example.com."
+    ours, peer = alternating(*pair("errand:delay=1", [errand], tools, 5), rounds=3)
+    yield Row("A guarded search and mail, 1 s a call", ours, peer, "create_agent", target=1.05)
+
+    async def first_word(agent: Any, **options: Any) -> float:
+        start, parts = time.perf_counter(), agent.astream({"messages": ["Hello"]}, **options)
+        return [time.perf_counter() - start async for part, _ in parts if part.text][0]  # noqa: RUF015
+
+    model = "answer:delay=1:pace=0.02"
+    chat = ChatOpenAI(model=model, base_url=os.environ["CUSTOM_BASE_URL"], api_key="none")
+    agents = (build_graph(tools, model=f"custom/{model}"), create_agent(chat, tools))
+    waits = [
+        [_loop.run(first_word(one, stream_mode="messages")) for one in agents] for _ in range(3)
+    ]
+    times = map(median, zip(*waits, strict=True))
+    yield Row("The first word of a greeting, 1 s a call", *times, "create_agent")
 
 
 def run_on() -> Iterator[Row]:

@@ -1,10 +1,12 @@
 """The `anyreact` command. Only the standard library loads before the arguments are read."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from agent.cli import evaluate
 
@@ -83,12 +85,22 @@ def _load_dotenv() -> None:
         raise ValueError(".env is not UTF-8 text. Save it again as UTF-8.") from None
 
 
+def _load(command: str) -> ModuleType:
+    """What imports make lasts to the end, so looking for garbage in it is time lost."""
+    gc.disable()
+    try:
+        return import_module(f"agent.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     module, _, function = args.handler.partition(":")
     try:
         _load_dotenv()
-        return int(getattr(import_module(f"agent.cli.{module}"), function)(args))
+        return int(getattr(_load(module), function)(args))
     except (ValueError, OSError) as mistake:
         print(f"anyreact: {mistake}", file=sys.stderr)
         return USAGE_ERROR if isinstance(mistake, ValueError) else 1
