@@ -19,7 +19,7 @@ class Exchange(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.server.owner.serve(self, json.loads(raw) if raw else None)
 
-    do_GET = do_POST
+    do_GET = do_HEAD = do_POST
 
     def reply(self, status, body, headers=()):
         self.send_response(status)

@@ -16,6 +16,8 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from agent.models.errors import TOO_LONG, BadRequest, ModelError, Overflow
 
 _ROLES = {"system": "system", "ai": "assistant"}
+# Enough that the coach's worked examples, which take a minute to read, outlast one request.
+_KEPT_PROMPTS = 16
 _loading = threading.Lock()
 
 
@@ -29,15 +31,21 @@ def _runner(name: str) -> Any:
     os.environ.setdefault("RUST_LOG", "off")
     import mistralrs
 
-    from agent.models.weights import quantised
+    from agent.models.weights import gguf_file, quantised
 
-    folder = quantised(name)
-    shards = [str(shard) for shard in sorted(folder.glob("*.uqff"))]
-    which: Any = mistralrs.Which.Plain(model_id=str(folder), from_uqff=shards)
-    try:
-        return mistralrs.Runner(which=which, token_source="none", prefix_cache_n=6)
-    except ValueError as error:
+    which: Any
+    if name.lower().endswith(".gguf"):
+        file = gguf_file(name)
+        which = mistralrs.Which.GGUF(str(file.parent), file.name)
+        advice = "Check that it is a whole GGUF file, of a kind of model that mistral.rs runs."
+    else:
+        folder = quantised(name)
+        shards = [str(shard) for shard in sorted(folder.glob("*.uqff"))]
+        which = mistralrs.Which.Plain(model_id=str(folder), from_uqff=shards)
         advice = f"Delete {folder} to have it rebuilt."
+    try:
+        return mistralrs.Runner(which=which, token_source="none", prefix_cache_n=_KEPT_PROMPTS)
+    except ValueError as error:
         raise ModelError("refused", f"{name} did not load: {error}. {advice}") from error
 
 

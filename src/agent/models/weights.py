@@ -1,22 +1,26 @@
-"""Fetches an open model and keeps a quantised copy, so that later starts are quick."""
+"""Fetches an open model's weights, and keeps a quantised copy so that later starts are quick."""
 
 import hashlib
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 from filelock import FileLock
+from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 from platformdirs import user_cache_path
 
 from agent.models.errors import ModelError
+from agent.models.memory import check_room
 
 _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model"]
 _SMALL_BYTES = 1_000_000_000
 # mistral.rs sometimes stops for good before it writes the weights, with every thread asleep.
-_STALL_SECONDS, _TRIES = 30, 3
+_STALL_SECONDS, _TRIES = 20, 3
 
 
 def quantised(name: str) -> Path:
@@ -29,26 +33,51 @@ def quantised(name: str) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            _quantise(local if local.is_dir() else _download(name), folder)
+            _quantise(name, local if local.is_dir() else _download(name), folder)
     return folder
 
 
-def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download
+def gguf_file(name: str) -> Path:
+    """A local file, or owner/repository/file on Hugging Face."""
+    if (local := Path(name).expanduser()).is_file():
+        check_room(name, local.stat().st_size)
+        return local.absolute()
+    *repository, file = name.split("/", 2)
+    repo = "/".join(repository)
+    with _fetching(name, "file"):
+        if isinstance(kept := try_to_load_from_cache(repo, file), str):
+            return Path(kept)
+        check_room(name, hf_hub_download(repo, file, dry_run=True).file_size or 0)
+        print(f"Fetching {name} from Hugging Face.", file=sys.stderr)
+        return Path(hf_hub_download(repo, file))
 
-    print(f"Fetching {name} from Hugging Face.", file=sys.stderr)
+
+def _download(name: str) -> Path:
+    with _fetching(name, "folder"):
+        files = snapshot_download(name, allow_patterns=_FILES, ignore_patterns="*/*", dry_run=True)
+        check_room(name, sum(file.file_size or 0 for file in files))
+        print(f"Fetching {name} from Hugging Face.", file=sys.stderr)
+        return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns="*/*"))
+
+
+@contextmanager
+def _fetching(name: str, kind: str) -> Iterator[None]:
     try:
-        return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
+        yield
+    except ModelError:
+        raise
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
-        message = f"{name} is not a folder, and could not be fetched from Hugging Face: {reason}"
+        message = f"{name} is not a {kind}, and could not be fetched from Hugging Face: {reason}"
         raise ModelError("refused", message) from error
 
 
-def _quantise(source: Path, folder: Path) -> None:
+def _quantise(name: str, source: Path, folder: Path) -> None:
     size = sum(file.stat().st_size for file in source.glob("*.safetensors"))
     if not size:
-        raise ModelError("refused", f"{source.name} has no .safetensors weights.")
+        advice = "For a GGUF, name its file too, as in owner/repository/model.gguf."
+        raise ModelError("refused", f"{name} has no .safetensors weights. {advice}")
+    check_room(name, size)
     print("Quantising the model. This happens once, and takes a few minutes.", file=sys.stderr)
     # Built aside and then renamed, so that an interrupted run leaves nothing that looks whole.
     draft = folder.with_name(f"{folder.name}.partial")
@@ -73,7 +102,7 @@ def _quantise(source: Path, folder: Path) -> None:
 def run_unless_stalled(command: list[str], seconds: float) -> tuple[int, str] | None:
     """The exit code and the error output, or None if it did no work for that long."""
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as run:
-        worked = 0.0
+        worked, start = 0.0, time.monotonic()
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):
@@ -82,6 +111,7 @@ def run_unless_stalled(command: list[str], seconds: float) -> tuple[int, str] | 
                 before, worked = worked, sum(run.cpu_times()[:2])
                 if worked - before < seconds / 100:
                     return None
+                print(f"Still quantising, {time.monotonic() - start:.0f} s in.", file=sys.stderr)
         finally:
             with suppress(psutil.NoSuchProcess):
                 run.kill()
