@@ -160,6 +160,44 @@ def test_which_of_several_records_are_meant(ask, desk, picked, replies, done, st
     assert (output["status"], desk.done, states(output)) == ("done", done, [state])
 
 
+def test_a_wait_that_the_user_put_first_comes_first(ask):
+    stated = plan(("light on", "set_light"), ("wait for it", "watch"))
+    over = json.dumps({"action": "over"})
+    steps = [take("now"), take("get_deploy", {}), over, take("set_light", {"state": "on"})]
+    output = ask("Wait for it, then light on", stated, *steps, says("On."))
+    assert results(output) == ["running", "ok"]
+
+
+def test_a_condition_and_its_opposite_are_settled_once(ask, desk):
+    stated = plan(
+        ("close T-1", "close_ticket", "it is up"), ("light on", "set_light", "it is down")
+    )
+    steps = [take("opposite"), AT_ONCE, take("get_deploy", {}), take("enough"), take("no")]
+    steps += [take("set_light", {"state": "on"}), says("It is on."), take("not_done")]
+    output = ask("If it is up close T-1, if it is down light on", stated, *steps)
+    assert (desk.done, states(output)) == (["on"], ["not needed", "done"])
+
+
+@pytest.mark.parametrize(
+    ("then", "done", "state"),
+    [
+        ([take("follows")], ["blue"], "done"),
+        ([take("made_up"), take("get_deploy", {}), take("ask_user")], [], "waiting"),
+    ],
+)
+def test_a_word_that_nobody_gave_must_follow_from_the_request(ask, desk, then, done, state):
+    steps = [plan(("lumière bleue", "set_light")), AT_ONCE, take("set_light", {"state": "blue"})]
+    output = ask("lumière bleue", *steps, *then, says("Laquelle ?"))
+    assert (desk.done, states(output)) == (done, [state])
+
+
+@pytest.mark.parametrize(("kind", "status"), [("information", "done"), ("action", "incomplete")])
+def test_a_tool_on_a_nearby_subject_is_not_called(provider, desk, kind, status):
+    provider.script(plan(("Paint T-1", "close_ticket")), take("other"), take(kind), says("No."))
+    output = build_graph(desk.tools()[2:]).invoke({"messages": ["Paint T-1"]}, context=LED)
+    assert (desk.done, output["status"]) == ([], status)
+
+
 def test_it_may_not_skip_for_a_rule_of_its_own(provider, ask, desk):
     steps = [plan(("Close T-1", "close_ticket")), AT_ONCE, take("skip"), take("obstacle")]
     ask("Close T-1", *steps, close("T-1"), says("Closed."))

@@ -22,6 +22,96 @@ def point(text: str, condition: str) -> str:
     return f"Text: {text}\nPoint: {condition}"
 
 
+def filled(text: str, name: str, value: object) -> str:
+    return f"Text: {text}\nField: {name} = {value}"
+
+
+def two(first: str, second: str) -> str:
+    return f"A: {first}\nB: {second}"
+
+
+def offer(words: str, tool: str) -> str:
+    return f"Wish: {words}\nTool: {tool}"
+
+
+FIT = Aside(
+    "Is the tool made for the wish? fits: it gives or does what is wished. other: it is for "
+    "something else, even if on the same subject.",
+    [
+        (offer(wish, tool), f"Wished: {wished}. The tool: {does}.", word)
+        for wish, tool, wished, does, word in [
+            (
+                "Who owns the red ketch?",
+                "get_length: Gives a boat's length.",
+                "an owner",
+                "a length",
+                "other",
+            ),
+            (
+                "get Dov's boat ashore",
+                "lift_boat: Lifts a boat out of the water.",
+                "a boat lifted",
+                "lifts a boat",
+                "fits",
+            ),
+            (
+                "Wann ist am Montag Flut in Brest?",
+                "tides: Gives a port's tide table.",
+                "a tide's time",
+                "tide times",
+                "fits",
+            ),
+            (
+                "Work out the fuel for 40 miles at 5 knots",
+                "trip_time: Works out how long a trip takes.",
+                "fuel",
+                "a duration",
+                "other",
+            ),
+            (
+                "how do I splice a rope?",
+                "order_rope: Orders rope from the chandler.",
+                "advice",
+                "buys rope",
+                "other",
+            ),
+            (
+                "what would 30 nights at berth C4 cost?",
+                "quote: Prices a stay.",
+                "a stay's price",
+                "a stay's price",
+                "fits",
+            ),
+        ]
+    ],
+)
+GUESS = Aside(
+    "Does the field's value follow from the text, perhaps in other words, or is it made_up?",
+    [
+        (filled(text, name, value), thought, word)
+        for text, name, value, thought, word in [
+            ("open the gate for me", "pin", "0000", "The text gives no pin.", "made_up"),
+            ("peins la coque en bleu", "colour", "blue", "'bleu' is blue.", "follows"),
+            ("text my crew that we sail", "to", "crew_member", "It names nobody.", "made_up"),
+            ("Osk has settled his fee", "state", "paid", "'settled' is paid.", "follows"),
+            ("把船送到奥斯陆", "port", "Oslo", "'奥斯陆' is Oslo.", "follows"),
+            ("book the yard for the engine", "label", "Repair", "It sums the text up.", "follows"),
+            ("sign me up for the race", "skipper", "sailor1", "It gives no name.", "made_up"),
+        ]
+    ],
+)
+OPPOSITE = Aside(
+    "Is B just the opposite of A, or a separate matter?",
+    [
+        (two("the boat is not afloat", "the boat is afloat"), "B is not A.", "opposite"),
+        (two("it weighs over 3 t", "it is over 9 m long"), "Weight and length.", "separate"),
+        (two("Pim has paid", "Osk has not paid"), "Two people.", "separate"),
+        (two("the wind is over 20 knots", "it is 20 or less"), "B is not A.", "opposite"),
+        (two("the wind is over 30 knots", "it is under 10"), "20 is neither.", "separate"),
+        (two("the flag is red", "it is blue"), "It may be green.", "separate"),
+        (two("the test passes", "it fails"), "B is not A.", "opposite"),
+    ],
+)
 NUMBER = Aside(
     "Which thing does the request act on? plural: several, or all. singular: just 'the' one. "
     "ranked: one that it picks by rank or time.",
@@ -45,6 +135,7 @@ ORDER = Aside(
         ("berth 4 to Pim", "Wants a berth given to Pim.", "action"),
         ("Rechne aus, was 30 Nächte kosten", "Wants a figure.", "information"),
         ("at 4 lifts an hour, how long do 30 take?", "Wants a calculation.", "information"),
+        ("Can you search the log for Osk's entries?", "Wants to see entries.", "information"),
         ("start the pump", "Wants it started.", "action"),
         ("thanks, write me a limerick", "Wants a text.", "information"),
     ],

@@ -6,7 +6,7 @@ from agent.guards.coach.records import Record
 from agent.guards.context import GuardContext
 from agent.ledger import Call
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import ERROR, EXCUSE, MATCH, NUMBER, about, pair
+from agent.prompts.coach_asides import ERROR, EXCUSE, GUESS, MATCH, NUMBER, about, filled, pair
 from agent.protocol.toolspec import ToolSpec
 
 _MAX_TRIES = 2
@@ -64,6 +64,7 @@ async def _checked(step: Step, spec: ToolSpec, proposed: list[Record], dialogue:
     """The calls, or else the look-ups for what the model has made up in them."""
     context = dialogue.context
     made_up = [name for args in proposed for name in checks.invented(spec.name, args, context)]
+    made_up = made_up or await _guessed(step, spec, proposed[0], dialogue)
     figures = [one for args in proposed for one in checks.unfounded(args, context)]
     if not made_up and (not figures or "figure" in step):  # By then it may have worked it out.
         return await _propose(step, spec, proposed, dialogue)
@@ -79,6 +80,15 @@ async def _checked(step: Step, spec: ToolSpec, proposed: list[Record], dialogue:
     ):
         return calls
     return dialogue.wait(step, say.lacking(made_up[0]))
+
+
+async def _guessed(step: Step, spec: ToolSpec, args: Record, dialogue: Dialogue) -> list[str]:
+    """Rather than ask for a name or a password, a small model fills in a likely one."""
+    text = dialogue.memory.get("in_full") or step["step"]
+    for name in checks.unsourced(spec, args, dialogue.context):
+        if await dialogue.aside(GUESS, filled(text, name, args[name])) == "made_up":
+            return [name]
+    return []
 
 
 async def _propose(step: Step, spec: ToolSpec, proposed: list[Record], dialogue: Dialogue) -> Calls:

@@ -13,7 +13,7 @@ from agent.prompts import coach as say
 from agent.protocol.toolspec import ToolSpec
 from agent.tools.calculator import calculate, calculator
 from agent.tools.query_table import query_table
-from agent.words import identifiers, is_identifier, plain_values
+from agent.words import identifiers, is_identifier, mentions, plain_values
 
 ID_NAME = re.compile(r"(?:^|_)(?:ids?|IDs?)$|(?<=[a-z])I[dD]s?$")
 _ID_FIELD = re.compile(r'(?:["_]id|[a-z]Id|ID)s?"?\s*[:=]')
@@ -23,6 +23,7 @@ _COMPUTED = re.compile(r"[\d\W]+(?:T[\d\W]+Z?)?")
 # Not a part of an id, a date or a time.
 _FIGURE = re.compile(r"(?<![\w:.,-])-?\d+(?:[.,]\d+)*(?![\d:-])", re.ASCII)
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+_WORD = re.compile(r"[a-zA-Z][\w.-]*|\d{4,}", re.ASCII)
 _EXACT = {calculator.name, query_table.name}
 _MAX_FIGURES = 100
 
@@ -127,4 +128,16 @@ def invented(tool: str, args: dict[str, Any], context: GuardContext) -> list[str
         name
         for name, given in args.items()
         if any(is_made_up(name, v) for v in plain_values(given))
+    ]
+
+
+def unsourced(spec: ToolSpec, args: dict[str, Any], context: GuardContext) -> list[str]:
+    """The required arguments that hold one word, such as a name or a code, which nobody gave."""
+    sources = Sources(context)
+    return [
+        name
+        for name in spec.required
+        if isinstance(word := args.get(name), str) and _WORD.fullmatch(word)
+        if sources.of(word) == MODEL
+        if word.casefold() in name.casefold() or not mentions(spec.manual, word)
     ]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage
@@ -12,7 +13,7 @@ from agent.guards.context import Ask, GuardContext
 from agent.guards.requirements import NO_TOOL, Requirement
 from agent.guards.transcript import earlier_turns
 from agent.prompts import coach as say
-from agent.prompts.coach_asides import ORDER, TIMING, WAIT, about
+from agent.prompts.coach_asides import FIT, OPPOSITE, ORDER, TIMING, WAIT, about, offer, two
 from agent.prompts.coach_readings import COMPLETIONS, READINGS
 from agent.words import HAN, identifiers
 
@@ -30,6 +31,9 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
     prompt, opening = _prompt(context, request), request[: say.SHORT_REQUEST]
     if (reply := await ask(prompt, schemas.plan(tools))) is None:
         return {"requirements": None}
+    if not can_look and await _is_misfit(reply["parts"], opening, context, ask):
+        is_order = await ask_aside(ask, ORDER, opening) == "action"
+        return _beyond_the_tools(opening) if is_order else {"requirements": [], "plan": []}
     kinds = {part["tool"] for part in reply["parts"]}
     # It overlooks an order whose verb is not the tool's, and then says that it is carried out.
     is_idle = bool(context.actions) and not kinds & {*context.actions}
@@ -40,25 +44,12 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
         reply = await ask([*prompt[:-1], cue], schemas.plan([*context.actions, say.REPLY])) or reply
         kinds -= {say.NOT_NOW}
         if not any(part["tool"] in context.actions for part in reply["parts"]):
-            unmet = asdict(Requirement(opening, NO_TOOL))
-            ruling = {"state": "impossible", "reason": say.NO_TOOL_FITS}
-            return {"requirements": [unmet], "plan": [], "rulings": {"0": ruling}}
+            return _beyond_the_tools(opening)
     elif not reply["has_condition"] and await _hides_condition(reply, opening, context, ask):
         reply = await ask(prompt, schemas.plan(tools, flags=[True])) or reply
     plan = _steps(_grounded(reply["parts"], request), context)
-    readers = (context.policy(name) for name in context.tools if name not in context.actions)
-    is_unwatched = (
-        any(policy.may_repeat for policy in readers)
-        and plan
-        and all(step["tool"] != say.WATCH for step in plan)
-    )
-    if is_unwatched and await ask_aside(ask, WAIT, opening) == "wait_for_job":
-        # What is waited for comes before the last step, unless that one starts it.
-        is_started = len(plan) == 1 and not plan[0]["if"] and plan[0]["tool"] in context.actions
-        is_started = is_started and not checks.id_parameters(context.tools[plan[0]["tool"]])
-        first_branch = next((i for i, step in enumerate(plan) if step["if"]), len(plan) - 1)
-        watch = {"step": opening, "tool": say.WATCH, "if": "", "else": False}
-        plan.insert(first_branch + is_started, watch)
+    await _join_opposites(plan, ask)
+    await _place_wait(plan, opening, context, ask)
     actions = [step for step in plan if step["tool"] in context.actions]
     for index, step in enumerate(actions):
         step["key"] = str(index)
@@ -69,6 +60,23 @@ async def read_guided(context: GuardContext, ask: Ask) -> dict[str, Any]:
     return {"requirements": stated, "plan": plan, "in_full": opening, "gist": reply["thought"]}
 
 
+async def _is_misfit(
+    parts: list[dict[str, str]], request: str, context: GuardContext, ask: Ask
+) -> bool:
+    """With nothing to look things up with, it hands any question to a tool on a nearby subject."""
+    tools = {part["tool"] for part in parts} & context.actions.keys()
+    if len(tools) != 1:
+        return False
+    spec = context.actions[tools.pop()]
+    return await ask_aside(ask, FIT, offer(request, f"{spec.name}: {spec.summary}")) == "other"
+
+
+def _beyond_the_tools(request: str) -> dict[str, Any]:
+    ruling = {"state": "impossible", "reason": say.NO_TOOL_FITS}
+    unmet = asdict(Requirement(request, NO_TOOL))
+    return {"requirements": [unmet], "plan": [], "rulings": {"0": ruling}}
+
+
 async def _hides_condition(
     reply: dict[str, Any], request: str, context: GuardContext, ask: Ask
 ) -> bool:
@@ -77,6 +85,33 @@ async def _hides_condition(
     if not acts or len(reply["parts"]) < 2:
         return False
     return await ask_aside(ask, TIMING, about(request, acts[0])) == "only_if"
+
+
+async def _join_opposites(plan: list[Step], ask: Ask) -> None:
+    """Settled apart, a condition and its opposite may both be found true, or both false."""
+    for first, second in pairwise(plan):
+        one, other = first["if"], second["if"]
+        # "Over 80" and "under 20" leave a gap, which the model overlooks.
+        has_gap = {*checks.figures(other)} - {*checks.figures(one)}
+        is_pair = one and other and one != other and not has_gap
+        if is_pair and await ask_aside(ask, OPPOSITE, two(one, other)) == "opposite":
+            second |= {"if": one, "else": True}
+
+
+async def _place_wait(plan: list[Step], request: str, context: GuardContext, ask: Ask) -> None:
+    if waits := [step for step in plan if step["tool"] == say.WATCH]:
+        if request.casefold().startswith(waits[0]["step"].casefold()):  # It may be listed last.
+            plan.insert(0, plan.pop(plan.index(waits[0])))
+        return
+    readers = (context.policy(name) for name in context.tools if name not in context.actions)
+    can_poll = plan and any(policy.may_repeat for policy in readers)
+    if can_poll and await ask_aside(ask, WAIT, request) == "wait_for_job":
+        # What is waited for comes before the last step, unless that one starts it.
+        is_started = len(plan) == 1 and not plan[0]["if"] and plan[0]["tool"] in context.actions
+        is_started = is_started and not checks.id_parameters(context.tools[plan[0]["tool"]])
+        first_branch = next((i for i, step in enumerate(plan) if step["if"]), len(plan) - 1)
+        watch = {"step": request, "tool": say.WATCH, "if": "", "else": False}
+        plan.insert(first_branch + is_started, watch)
 
 
 async def _in_full(context: GuardContext, ask: Ask) -> str:
