@@ -132,9 +132,11 @@ def _as_node(step: Node, registry: ToolRegistry, blueprint: Blueprint) -> Step:
         configurable, runtime = config.get("configurable", {}), get_runtime(Context)
         hosting.check_authenticated(configurable)
         world = world_of(state.get("world"), blueprint.closed_worlds)
+        tools = registry.within(world, state["messages"]) if world else await registry.with_mcp()
+        settings = Context.of({**blueprint.defaults, **_stated(configurable)}, runtime.context)
         run = NodeContext(
-            registry.within(world, state["messages"]) if world else await registry.with_mcp(),
-            Context.of({**blueprint.defaults, **_stated(configurable)}, runtime.context),
+            tools.with_deep_think if settings.reasoner_model else tools,
+            settings,
             state,
             configurable,
             world,

@@ -15,6 +15,7 @@ from agent.environment import env
 from agent.ledger import calls_in
 from agent.protocol.toolspec import ToolSpec
 from agent.tools import BUILTIN_TOOLS
+from agent.tools.deep_think import deep_think
 from agent.tools.policy import policy_of
 from agent.tools.shortlist import Shortlist
 from agent.tools.simulated import Simulation, stand_in
@@ -72,6 +73,15 @@ class ToolRegistry:
             registry.provider_tools, registry.outages = self.provider_tools, offer.problems
             self._extended = offer, registry
         return self._extended[1]
+
+    @cached_property
+    def with_deep_think(self) -> "ToolRegistry":
+        """A user's own tools replace the built-in ones, but `reasoner_model` asks for this one."""
+        if deep_think.name in self.tools:
+            return self
+        registry = self._with([*self.tools.values(), deep_think], self.injected)
+        registry.provider_tools, registry.outages = self.provider_tools, self.outages
+        return registry
 
     def _with(self, tools: Sequence[BaseTool], injected: Collection[str]) -> "ToolRegistry":
         registry = ToolRegistry(tools)
