@@ -1,7 +1,9 @@
 import pytest
 
+from agent import build_graph
 from tests.support import rules
 from tests.support.asking import ask, results
+from tests.support.desk import Desk
 from tests.support.provider import Provider, Reply, action, call
 
 
@@ -73,3 +75,46 @@ def test_reasoning_gets_its_share_of_the_tokens_where_a_server_gives_one_total(s
     serving.script(Reply("Hello.", reasoning="They greet me, so I do. "))
     usage = ask("Hi", model="custom/any", guards=[], tool_calling="native")["usage"]
     assert (usage["output_tokens"], usage["reasoning_tokens"]) == (10, 8)
+
+
+def on_llama_cpp(provider):
+    provider.listing = {"meta": {"n_params": 3_000_000_000}}
+    provider.pages["/props"] = {"default_generation_settings": {"n_ctx": 32768}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "budget", "limit"),
+    [
+        ({}, None, 512),
+        ({"reasoning": "low"}, 1024, 4096),
+        ({"reasoning": "medium"}, 4096, 4608),
+        ({"reasoning": "high", "max_tokens": 2000}, 1488, 2000),
+        ({"reasoning": "low", "max_tokens": 300}, 150, 300),
+    ],
+)
+def test_llama_cpp_ends_the_thinking_while_there_is_room_for_a_step(
+    serving, settings, budget, limit
+):
+    on_llama_cpp(serving)
+    ask("Hi", model="custom/any", guards=[], **settings)
+    sent = serving.requests[0]
+    assert (sent.get("reasoning_budget_tokens"), sent["max_tokens"]) == (budget, limit)
+
+
+def test_a_side_question_gets_less_thought_than_a_step(serving):
+    on_llama_cpp(serving)
+    ask("Hi", model="custom/any", reasoning="low")
+    budgets = [request["reasoning_budget_tokens"] for request in serving.requests]
+    assert (budgets[0], budgets[-1]) == (128, 1024)
+
+
+def test_another_server_is_sent_no_budget(serving):
+    ask("Hi", model="custom/any", guards=[], reasoning="low")
+    assert "reasoning_budget_tokens" not in serving.requests[0]
+
+
+def test_a_reasoner_is_offered_beside_a_users_own_tools(serving):
+    serving.script(call("deep_think", task="Prove it."), "By induction.", "Done.")
+    settings = {"model": "custom/any", "reasoner_model": "custom/sage", "guards": []}
+    output = build_graph(Desk().tools()).invoke({"messages": ["Why?"]}, context=settings)
+    assert results(output) == ["By induction."]

@@ -40,6 +40,8 @@ class Facts:
     parameters: int | None = None
     context: int | None = None
     takes_tools: bool = True
+    takes_budget: bool = False
+    """It ends the model's thinking after a stated number of tokens, and lets it reply."""
 
 
 known_facts: dict[tuple[str, str], Facts] = {}

@@ -83,6 +83,7 @@ def _compatible(server: httpx.Client, spec: ModelSpec) -> Facts:
         parameters=parameters,
         context=next(filter(None, contexts), None),
         takes_tools=_at(props, bool, "chat_template_caps", "supports_tools") is not False,
+        takes_budget=props is not None,
     )
 
 

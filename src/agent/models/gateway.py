@@ -17,7 +17,7 @@ from agent.models.catalog import Facts, ModelSpec, known_facts
 from agent.models.compatible import CompatibleModel
 from agent.models.errors import BadRequest, ModelError
 from agent.models.objects import ChatModel
-from agent.models.reasoning import limit_field
+from agent.models.reasoning import REPLY_TOKENS, THINKING_BUDGETS, budget_fields, limit_field
 from agent.models.retrying import deadline_for, persist
 from agent.models.substitute import substitute
 from agent.models.usage import Meter
@@ -144,7 +144,7 @@ class Gateway:
         """A side question. It is asked once, and None stands for a reply of no use."""
         await warm_up(self.spec)
         client = await self._client()
-        options = self._options(client)
+        options = self._options(client, is_side=True)
         can_constrain = "json" in self.spec.provider.modes and not self.spec.traits.thinks
         if can_constrain and not self._known.is_off("json"):
             body = options.get("extra_body", {}) | {"response_format": response_format(schema)}
@@ -208,7 +208,7 @@ class Gateway:
                 reply.id = None  # Clients have seen this id without text, and get no more of it.
         return reply
 
-    def _options(self, client: ChatModel) -> dict[str, Any]:
+    def _options(self, client: ChatModel, is_side: bool = False) -> dict[str, Any]:
         spec, limit = self.spec, self.max_tokens
         if spec.provider.dialect == "langchain":
             return objects.call_options(client, self.temperature, limit, spec.reasoning)
@@ -218,10 +218,13 @@ class Gateway:
             chosen, limit = self.temperature, limit or getattr(client, "max_tokens", None)
         # Local servers set no limit of their own, and a weak model can repeat itself for ever.
         if not limit and not spec.provider.hosted and spec.small:
-            limit = 4096 if spec.thinks else 512
+            thought = THINKING_BUDGETS.get(spec.reasoning or "", 0)
+            limit = max(4096, thought + REPLY_TOKENS) if spec.thinks else REPLY_TOKENS
         elif not limit and spec.provider.name == "embedded":
             limit = 4096
         body = spec.fields | ({limit_field(spec.provider.name): limit} if limit else {})
+        if spec.thinks and spec.facts.takes_budget:
+            body = budget_fields(spec.reasoning, limit, is_side) | body
         return {"extra_body": body} | ({} if chosen is None else {"temperature": chosen})
 
     async def _client(self) -> ChatModel:

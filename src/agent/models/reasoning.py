@@ -7,6 +7,9 @@ Reasoning = Literal["off", "low", "medium", "high"]
 Fields = dict[str, Any]
 
 THINKING_BUDGETS = {"low": 1024, "medium": 4096, "high": 16384}
+REPLY_TOKENS = 512
+# A request takes many side questions, and a small model reads it worse after long thought.
+_SIDE_SHARE = 8
 
 
 def _effort(level: Reasoning) -> Fields:
@@ -46,6 +49,14 @@ REASONING_FIELDS: dict[str, Callable[[Reasoning], Fields]] = {
     "embedded": _template,
     "langchain": lambda level: {},
 }
+
+
+def budget_fields(level: Reasoning | None, limit: int | None, is_side: bool) -> Fields:
+    """For llama.cpp. Thinking that ran to the limit would leave no step to take."""
+    room = limit and limit - min(REPLY_TOKENS, limit // 2)
+    allowed = THINKING_BUDGETS.get(level or "", 0) // (_SIDE_SHARE if is_side else 1)
+    budgets = list(filter(None, [allowed, room]))
+    return {"reasoning_budget_tokens": min(budgets)} if budgets else {}
 
 
 def limit_field(provider: str) -> str:
