@@ -288,3 +288,17 @@ def test_who_is_led(provider, ask, monkeypatch, model, listing, settings, is_led
     monkeypatch.setenv("OPENAI_API_KEY", "key")
     output = ask("Hi", plan(), take("information"), "Answer: Hello.", model=model, **settings)
     assert ("has_condition" in provider.said(0), output["status"]) == (is_led, "done")
+
+
+@pytest.mark.parametrize(("asked", "has_week"), [("on Friday", True), ("on 3 May 2021", False)])
+def test_this_weeks_days_are_not_offered_for_another_year(provider, ask, asked, has_week):
+    @read_only
+    def get_log(date: str) -> str:
+        """Shows the log of a day, given as YYYY-MM-DD."""
+        return "Calm."
+
+    ask(
+        f"Log {asked}?", plan(("Log", "look_up")), take("information"), AT_ONCE, "?", more=[get_log]
+    )
+    assert "get_log" in offered(provider, 3)
+    assert ("tomorrow" in str(schema(provider, 3))) == has_week

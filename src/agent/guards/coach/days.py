@@ -12,9 +12,11 @@ from agent.protocol.toolspec import Schema, ToolSpec
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _DATE_NAME = re.compile(r"(?:^|_)(?:date|day)$")
 _OTHER_DAY = f"on {_DATE}"
+_YEAR = re.compile(r"(?<![\w-])\d{4}(?!\d)", re.ASCII)
+_NEAR_YEARS = 20
 
 
-def week(instructions: str, tools: Iterable[ToolSpec]) -> list[str]:
+def week(instructions: str, request: str, tools: Iterable[ToolSpec]) -> list[str]:
     """The days from the last date in the instructions, if a tool takes a date in that form."""
     takes_one = any(
         field.get("format") == "date" or "YYYY-MM-DD" in tool.manual
@@ -25,7 +27,10 @@ def week(instructions: str, tools: Iterable[ToolSpec]) -> list[str]:
     if takes_one and (found := re.findall(_DATE, instructions)):
         with suppress(ValueError, OverflowError):
             today = date.fromisoformat(found[-1])
-            return say.days([today + timedelta(ahead) for ahead in range(7)])
+            years = {int(year) - today.year for year in _YEAR.findall(request)}
+            # Offered this week's days, it takes one of them for a day of another year too.
+            if not any(0 < abs(apart) <= _NEAR_YEARS for apart in years):
+                return say.days([today + timedelta(ahead) for ahead in range(7)])
     return []
 
 

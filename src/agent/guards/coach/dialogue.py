@@ -31,7 +31,9 @@ class Dialogue:
     def __init__(self, context: GuardContext) -> None:
         self.context, self.memory = context, context.memory
         self._log: list[dict[str, Any]] = context.memory.setdefault("dialogue", [])
-        self._week = days.week(checks.instructions(context), context.tools.values())
+        self._week = days.week(
+            checks.instructions(context), context.ledger.request, context.tools.values()
+        )
 
     async def ask(self, cue: str, schema: Schema, shows_failures: bool = False) -> dict[str, Any]:
         hidden = set() if shows_failures else self._dead_ends()
