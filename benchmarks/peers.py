@@ -9,20 +9,16 @@ import asyncio
 import sys
 from pathlib import Path
 
-from peer_agents import PEERS, solver
-from peer_agents.session import Rules
+from contestants import busy_seconds, contestant, passes, print_table, report
+from peer_agents import PEERS
 
 from agent.context import parse_settings
-from agent.environment import env
 from agent.evals.candidate import Candidate
-from agent.evals.results import OUR_AGENT, Results, Row
-from agent.evals.solvers import in_process
+from agent.evals.results import OUR_AGENT, Results
 from agent.evals.statistics import Summary, summarise
 from agent.evals.suites import load_suite
 from agent.evals.sweep import Sweep
-from agent.evals.version import agent_code
 
-MAX_STEPS = 10
 COLUMNS = [
     "Agent",
     "Model",
@@ -32,6 +28,7 @@ COLUMNS = [
     "False done",
     "Seconds per solved task",
     "Generated tokens per solved task",
+    "Prompt tokens from the cache",
     "Out of time",
     "Not scored",
 ]
@@ -57,55 +54,33 @@ def parse() -> argparse.Namespace:
     args.agents = args.agents.replace(",", " ").split()
     if unknown := set(args.agents) - {*PEERS, OUR_AGENT}:
         parser.error(f"unknown agent: {', '.join(unknown)}")
-    if args.agents and not env("CUSTOM_BASE_URL"):
-        parser.error("set CUSTOM_BASE_URL to the server's address")
     return args
 
 
 def candidate(agent: str, args: argparse.Namespace) -> Candidate:
-    name = args.model.removeprefix("custom/")
-    model = f"custom/{name}"
-    settings = {"temperature": 0, "reasoning": "off"}
-    settings |= {"max_steps": MAX_STEPS, "max_tokens": args.max_tokens}
-    if agent == OUR_AGENT:
-        settings |= parse_settings(args.set)
-        code, play = agent_code(), in_process(settings | {"model": model})
-    else:
-        key = env("CUSTOM_API_KEY") or "none"
-        rules = Rules(name, env("CUSTOM_BASE_URL"), key, MAX_STEPS, args.max_tokens)
-        code, play = PEERS[agent].code, solver(agent, rules)
-    return Candidate(
-        model, play, agent, settings, args.timeout, concurrency=args.concurrency, code=code
-    )
+    settings = {"temperature": 0, "reasoning": "off", "max_tokens": args.max_tokens}
+    settings |= parse_settings(args.set) if agent == OUR_AGENT else {}
+    options = {"timeout": args.timeout, "concurrency": args.concurrency}
+    return contestant(agent, args.model, settings, **options)
 
 
 def line(summary: Summary) -> list[object]:
     """Time and tokens are those of all trials, failed ones too, over the number that passed."""
     solved, trials = summary.count("passed"), len(summary.scored)
-    low, high = summary.interval
+    usages = [row.transcript.usage for row in summary.scored]
+    read = sum(usage.input_tokens for usage in usages)
     return [
         summary.rows[0].agent,
         summary.rows[0].model.removeprefix("custom/"),
-        f"{solved}/{trials}",
-        f"{summary.rate:.0%} ({low:.0%} to {high:.0%})",
+        *passes(summary),
         summary.count("unwanted_effects"),
         summary.count("false_done"),
-        f"{summary.seconds_per_solved:,.0f}" if solved else "none solved",
+        f"{busy_seconds(summary.scored) / solved:,.0f}" if solved else "none solved",
         f"{summary.generated * trials / solved:,.0f}" if solved else "none solved",
+        f"{sum(usage.cached_tokens for usage in usages) / max(read, 1):.0%}",
         sum(row.transcript.last.status == "timeout" for row in summary.scored),
         summary.unscored.total(),
     ]
-
-
-def print_table(rows: list[Row]) -> None:
-    lines = [line(summary) for summary in summarise(rows) if summary.scored]
-    for cells in [COLUMNS, ["---"] * len(COLUMNS), *lines]:
-        print(f"| {' | '.join(map(str, cells))} |")
-
-
-def report(candidate: Candidate, row: Row) -> None:
-    """Names no task, since even an id can give a held-out task away."""
-    print(candidate.agent, row.outcome, f"{row.transcript.seconds:.0f}s", file=sys.stderr)
 
 
 def main() -> int:
@@ -119,7 +94,7 @@ def main() -> int:
             asyncio.run(sweep.run(on_row=report))
     by_id = {task.id: task for task in tasks}
     rows = [row.regraded(by_id[row.task]) for row in Results(args.out).rows if row.task in by_id]
-    print_table(rows)
+    print_table(COLUMNS, [line(summary) for summary in summarise(rows) if summary.scored])
     return 0 if all(row.scored for row in rows) else 1
 
 

@@ -14,7 +14,7 @@ from agent.evals.solvers import is_rejected
 from agent.evals.task import PastCall, PastTurn, TaskInput
 from agent.evals.transcript import Step, Transcript
 from agent.events import ReplyEvent
-from agent.models.reasoning import REASONING_FIELDS
+from agent.models.reasoning import REASONING_FIELDS, Reasoning
 from agent.prompts.tools import REJECTED
 from agent.protocol.outcomes import Fault
 from agent.protocol.toolspec import ToolSpec
@@ -60,6 +60,8 @@ class Rules:
     api_key: str
     max_steps: int
     max_tokens: int
+    temperature: float
+    reasoning: Reasoning
 
 
 class Session(httpx2.AsyncBaseTransport):
@@ -127,8 +129,8 @@ class Session(httpx2.AsyncBaseTransport):
 
     async def post(self, url: str, body: dict[str, Any]) -> httpx2.Response:
         body.pop("max_completion_tokens", None)
-        body |= {"temperature": 0, "max_tokens": self.rules.max_tokens}
-        body |= REASONING_FIELDS["custom"]("off")
+        body |= {"temperature": self.rules.temperature, "max_tokens": self.rules.max_tokens}
+        body |= REASONING_FIELDS["custom"](self.rules.reasoning)
         if "tools" in body:
             # Otherwise the model writes an action in the same reply as the look-up that it needs.
             body["parallel_tool_calls"] = False

@@ -59,6 +59,7 @@ async def test_any_valid_path_passes(actor):
         (mailing("14 months"), "wrong_facts"),
         (mailing(" ".join(doc.text for doc in WARRANTY.documents)), "wrong_facts"),
         (mailing(answer="Action: a\nAction Input: {}\nAction: b"), "multiple_actions"),
+        (mailing(answer="Action: a\nAction Input: {}\nAnswer: 38"), "invented_observation"),
         (mailing(answer="Action Input: {'a'"), "format"),
     ],
 )

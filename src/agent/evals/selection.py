@@ -90,7 +90,7 @@ class Selection:
             return self._ours(solver, has_its_tools=False, agent=graph.name, code=graph.code)
         self._refuse_controls("a graph that holds its own model")
         # No guard of ours helps that graph, so none may help the controls that stand in for it.
-        bare = _stand_in({"guards": [], "tool_calling": "native"}, controls.SMALL_MODEL, False)
+        bare = stand_in_for({"guards": [], "tool_calling": "native"}, controls.SMALL_MODEL, False)
         choices = {name: graph.settings([f"model={name}"]) for name in self._models()}
         return [
             self._candidate(
@@ -129,7 +129,7 @@ class Selection:
                         spec.provider.concurrency,
                         spec.price,
                         warm_up=partial(_load, spec),
-                        stand_in=_stand_in(self._shared, name, has_its_tools),
+                        stand_in=stand_in_for(self._shared, name, has_its_tools),
                         **about,
                     )
                 )
@@ -147,7 +147,9 @@ class Selection:
                 price=resolve(name).price if choice else None,
                 where={"server": assistant.address, "assistant": label},
                 code=assistant.code,
-                stand_in=_stand_in(self._shared, name if choice else controls.SMALL_MODEL, False),
+                stand_in=stand_in_for(
+                    self._shared, name if choice else controls.SMALL_MODEL, False
+                ),
             )
             for name, choice in choices.items()
         ]
@@ -158,7 +160,7 @@ class Selection:
                 raise ValueError(f"{name} cannot be put into {place}.")
 
 
-def _stand_in(settings: Settings, model: str, has_its_tools: bool) -> StandIn:
+def stand_in_for(settings: Settings, model: str, has_its_tools: bool) -> StandIn:
     if not has_its_tools:
         settings = {key: value for key, value in settings.items() if key != "tools"}
     spec = resolve(model).at(settings.get("reasoning"))  # Refuses a level that the model lacks.

@@ -32,6 +32,11 @@ def grade(task: Task, transcript: Transcript, judged: Mapping[str, float] | None
     return Verdict(outcome="grader_error", reasons=[reason], judged=kept)
 
 
+def fault_kinds(task: Task, transcript: Transcript) -> set[str]:
+    """Every class of fault that a trial was left with, although it may have passed."""
+    return {fault.kind for fault in [*_work(task, transcript)[0], *endings.causes(transcript)]}
+
+
 def _grade(task: Task, transcript: Transcript, judged: dict[str, float]) -> Verdict:
     last = transcript.last
     if last.status == "crash":

@@ -11,6 +11,8 @@ from agent.events import ReplyEvent
 
 _ACTION = re.compile(r"^\W*Action\W*:", re.M)
 _OBSERVATION = re.compile(r"^\W*Observation\W*:", re.M)
+_INPUT = re.compile(r"^\W*Action Input\W*:", re.M)
+_ANSWER = re.compile(r"^\W*(?:Final )?Answer\W*:", re.M)
 _RAW_CALL = re.compile(r"^\W*Action Input\W*:|<tool_call>", re.M)
 _LOOP = 3
 
@@ -33,6 +35,8 @@ def causes(transcript: Transcript) -> Iterator[Finding]:
                 yield Finding("multiple_actions", "One reply held several actions.")
             if _OBSERVATION.search(text):
                 yield Finding("invented_observation", "The model wrote an observation itself.")
+            elif (call := _INPUT.search(text)) and _ANSWER.search(text, call.end()):
+                yield Finding("invented_observation", "The model answered before its call had run.")
         if _RAW_CALL.search(turn.answer):
             yield Finding("format", "A call that could not be read was given as the answer.")
         alike: dict[tuple[str, str], list[Step]] = defaultdict(list)
