@@ -1,5 +1,6 @@
 from typing import Literal
 
+import jsonschema
 import pytest
 from langchain.agents import create_agent
 from langchain_core.exceptions import OutputParserException
@@ -9,6 +10,8 @@ from langchain_openai import ChatOpenAI
 from pydantic import BaseModel, Field
 
 from agent import ReActModel
+from agent.protocol.schema import step_schema
+from agent.protocol.toolspec import ToolSpec
 from agent.tools import calculator
 from tests.support import rules
 from tests.support.chat import saying
@@ -87,6 +90,7 @@ def test_a_thinkers_untagged_draft_never_runs():
     [
         "<think>Let me weigh this with care.</think>Thought: x\nAnswer: It takes about four hours.",
         '<think>Let me weigh this with care.</think>{"thought": "x", "answer": "It takes about four hours."}',
+        '<think>Let me weigh this with care.</think>{"thought": "x", "action": "none", "answer": "It takes about four hours."}',
     ],
 )
 def test_reasoning_and_answer_stream_apart(reply):
@@ -101,3 +105,10 @@ def test_structured_output_forces_its_tool():
     replies = ["Answer: Oslo", action("Stop", city="Oslo", nights=2)]
     model = ReActModel(model=FakeListChatModel(responses=replies)).with_structured_output(Stop)
     assert model.invoke("Where?") == Stop(city="Oslo", nights=2)
+
+
+def test_a_step_that_has_begun_with_action_can_still_be_an_answer():
+    schema = step_schema([ToolSpec.of(calculator)])
+    jsonschema.validate({"thought": "x", "action": "none", "answer": "4"}, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"thought": "x", "action": "calculator", "answer": "4"}, schema)

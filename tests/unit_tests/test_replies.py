@@ -110,6 +110,7 @@ def test_other_spellings_of_one_action(reply):
         '{"thought": "hm"}',
         '{"thought": "x", "answer": "It is',
         "Answer: [Your answer here]",
+        'Thought: x\nAction Input: {"query": "tides"}\nAnswer: It is 4 m.',
     ],
 )
 def test_what_cannot_be_known_is_not_guessed(reply):
@@ -122,6 +123,7 @@ def test_what_cannot_be_known_is_not_guessed(reply):
         ("Thought: I know it. Answer: Four.", "Four."),
         ("Thought: x\nAction: Final Answer\nAction Input: Four.", "Four."),
         ("Thought: x\nAction: Finish[Four.]", "Four."),
+        ("Thought: x\nAction Input: {}\nAnswer: Four.", "Four."),
         ("<think>x</think><answer>Four.</answer>", "Four."),
         ("So it is four.</think>Four.<|im_end|>", "Four."),
         ("**Final Answer: Four.**", "Four."),

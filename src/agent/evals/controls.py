@@ -90,7 +90,7 @@ class _Choice:
 
 
 def _tool_of(step: Any) -> str | None:
-    return step.get("action") if isinstance(step, dict) else None
+    return step.get("action") if isinstance(step, dict) and "answer" not in step else None
 
 
 def _claims(choice: _Choice) -> Any:

@@ -17,6 +17,7 @@ from agent.protocol import calls, labels, literals, reasoning
 from agent.protocol.answers import read_answer
 from agent.protocol.inputs import read_input
 from agent.protocol.outcomes import Action, Answer, CutOff, Ending, Fault
+from agent.protocol.schema import NO_ACTION
 from agent.protocol.toolspec import Toolbox, plain
 
 _EVENTS = re.compile(
@@ -81,7 +82,7 @@ class _Scan:
 
     def first_step(self) -> Action | Answer:
         text, at = self.text, 0
-        observed = False
+        observed = is_named = False
         # A step that only resembles one counts when the reply has no plainer step.
         fallback: tuple[int, int] | None = None
         structures: list[int] = []
@@ -100,7 +101,9 @@ class _Scan:
             elif kind == "answer" and (self.reading.deliberate or not self.native):
                 step = self.answer(at)
             elif kind in {"action", "inline_action"} and not self.native:
-                step = self.labelled_action(at)
+                step, is_named = self.labelled_action(at), True
+            elif kind == "input" and self.reading.deliberate and not (is_named or self.native):
+                step = self.lone_input(at)
             elif kind == "marker" and len(structures) < _MAX_STRUCTURES:
                 structures.append(event.start())
                 step = self.marked_call(event.start())
@@ -177,6 +180,8 @@ class _Scan:
     def json_answer_so_far(self) -> Answer | None:
         with suppress(ValueError):
             so_far = from_json(self.text[self.start :], allow_partial="trailing-strings")
+            if isinstance(so_far, dict) and so_far.get("action") == NO_ACTION:
+                del so_far["action"]
             if isinstance(so_far, dict) and so_far.keys() - {"thought"} == {"answer"}:
                 return calls.spoken(so_far["answer"])
         return None
@@ -224,6 +229,15 @@ class _Scan:
         if self.ending != "stop":
             raise CutOff
         return calls.action(spec, None, start + len(line))
+
+    def lone_input(self, at: int) -> Action | Answer | None:
+        """Arguments with no action before them are a call too, so no answer may follow them."""
+        start = labels.past_lead_in(self.text, at)
+        if not re.match(r"\{\s*[^\s}]", self.text[start : start + 40]):
+            return None
+        if step := calls.structure(self.text, start, self.tools):
+            return step
+        raise Fault(say.UNREADABLE_CALL)
 
     def input_label(self, at: int) -> re.Match[str] | None:
         gap = re.match(r"(?:\s|```|</\w+>)*", self.text[at : at + 60])
