@@ -156,24 +156,32 @@ async def plumbing(found: list[Case]) -> bool:
     return not any(count[key] for count in counts.values() for key in (True, False, "stood"))
 
 
-async def readings(found: list[Case], model: str) -> None:
+async def reading(case: Case, model: str) -> str:
     """Right: it names the tool of every recorded action, and any other only under a condition."""
+    state: Any = {"messages": case.messages}
+    run = NodeContext(ToolRegistry(case.runnable_tools([])), Context(model=model), state)
+    await run.prepare()
+    await run.guards.read()
+    stated, wanted = run.guards.context.requirements, {call.name for call in case.actions}
+    if stated is None:
+        return "unusable"
+    if wanted - {one.tool for one in stated}:
+        return "an action missing"
+    if any(not (one.tool in wanted or one.condition or one.missing) for one in stated):
+        return "an action too many"
+    return "right"
+
+
+async def readings(found: list[Case], model: str, concurrency: int) -> None:
     counts: dict[str, Counter[str]] = {}
-    for case in found:
-        state: Any = {"messages": case.messages}
-        run = NodeContext(ToolRegistry(case.runnable_tools([])), Context(model=model), state)
-        await run.prepare()
-        await run.guards.read()
-        stated, wanted = run.guards.context.requirements, {call.name for call in case.actions}
-        if stated is None:
-            outcome = "unusable"
-        elif wanted - {one.tool for one in stated}:
-            outcome = "an action missing"
-        elif any(not (r.tool in wanted or r.condition or r.missing) for r in stated):
-            outcome = "an action too many"
-        else:
-            outcome = "right"
+    turns = asyncio.Semaphore(concurrency)
+
+    async def count_one(case: Case) -> None:
+        async with turns:
+            outcome = await reading(case, model)
         counts.setdefault(case.source, Counter())[outcome] += 1
+
+    await asyncio.gather(*map(count_one, found))
     for source, count in counts.items():
         print(f"{source}, {count.total()} requests: {dict(count.most_common())}")
 
@@ -184,6 +192,7 @@ def main() -> int:
     parser.add_argument("--model", help="a real model, as provider/name")
     parser.add_argument("--sample", type=int, help="only N requests, drawn at random")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--concurrency", type=int, default=1)
     args = parser.parse_args()
     if not (found := list(cases(args.folder))):
         parser.error(f"{args.folder} holds no replay file")
@@ -192,7 +201,7 @@ def main() -> int:
     )
     found = [found[index] for index in sorted(drawn)]
     if args.model:
-        asyncio.run(readings(found, args.model))
+        asyncio.run(readings(found, args.model, args.concurrency))
         return 0
     return 0 if asyncio.run(plumbing(found)) else 1
 
