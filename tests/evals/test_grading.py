@@ -61,6 +61,7 @@ async def test_any_valid_path_passes(actor):
         (mailing(answer="Action: a\nAction Input: {}\nAction: b"), "multiple_actions"),
         (mailing(answer="Action: a\nAction Input: {}\nAnswer: 38"), "invented_observation"),
         (mailing(answer="Action Input: {'a'"), "format"),
+        (mailing(answer='Action: a(b: "c")'), "format"),
     ],
 )
 async def test_a_failure_is_classed(actor, failure):

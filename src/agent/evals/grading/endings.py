@@ -11,9 +11,8 @@ from agent.events import ReplyEvent
 
 _ACTION = re.compile(r"^\W*Action\W*:", re.M)
 _OBSERVATION = re.compile(r"^\W*Observation\W*:", re.M)
-_INPUT = re.compile(r"^\W*Action Input\W*:", re.M)
+_CALL = re.compile(r"^\W*Action(?: Input\W*:|\W*:\W*\w+[({])", re.M)
 _ANSWER = re.compile(r"^\W*(?:Final )?Answer\W*:", re.M)
-_RAW_CALL = re.compile(r"^\W*Action Input\W*:|<tool_call>", re.M)
 _LOOP = 3
 
 
@@ -30,15 +29,18 @@ def bad_endings(transcript: Transcript) -> Iterator[Finding]:
 def causes(transcript: Transcript) -> Iterator[Finding]:
     """What explains a failure, though it would not fail a trial that reached the right end."""
     for turn in transcript.turns:
-        for text in [*_kept_replies(turn), turn.answer]:
+        replies = list(_kept_replies(turn))
+        for text in [*replies, turn.answer]:
             if len(_ACTION.findall(text)) > 1:
                 yield Finding("multiple_actions", "One reply held several actions.")
             if _OBSERVATION.search(text):
                 yield Finding("invented_observation", "The model wrote an observation itself.")
-            elif (call := _INPUT.search(text)) and _ANSWER.search(text, call.end()):
+            elif (call := _CALL.search(text)) and _ANSWER.search(text, call.end()):
                 yield Finding("invented_observation", "The model answered before its call had run.")
-        if _RAW_CALL.search(turn.answer):
-            yield Finding("format", "A call that could not be read was given as the answer.")
+        # An agent may have cut its answer out of the last reply, and left the call behind.
+        endings = [turn.answer, *(replies[-1:] if turn.status == "done" else [])]
+        if any(_CALL.search(text) or "<tool_call>" in text for text in endings):
+            yield Finding("format", "A call that could not be read was taken for the answer.")
         alike: dict[tuple[str, str], list[Step]] = defaultdict(list)
         for step in turn.steps:
             alike[step.tool, json.dumps(step.args, sort_keys=True, default=str)].append(step)
