@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# LangGraph Server needs grpcio-tools 1.81, which has no build for Python 3.15.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 # uv installs in a fraction of pip's time.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
@@ -10,7 +11,7 @@ export LANGGRAPH_CLI_NO_ANALYTICS := 1
 install: .venv/.installed
 
 $(BIN)/uv:
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Python 3.14 or later is needed.")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
@@ -35,13 +36,12 @@ test: lint .venv-serve/.installed
 dev: install
 	$(BIN)/langgraph dev --n-jobs-per-worker 50 $(ARGS)
 
-# Aegra needs Python 3.12, and so an environment of its own.
-SERVE_PYTHON ?= $(firstword $(wildcard $(shell pyenv root 2>/dev/null)/versions/3.12.*/bin/python) 3.12)
 HOST ?= 127.0.0.1
 PORT ?= 2026
 
+# An environment of its own holds only what a deployment installs.
 .venv-serve/.installed: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv venv --quiet --allow-existing --python $(SERVE_PYTHON) .venv-serve
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-serve
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-serve --constraint constraints.txt --editable '.[serve]'
 	touch $@
 

@@ -131,7 +131,7 @@ async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> N
                 continue
             size = int(re.findall(rb"(?i)content-length: (\d+)", head)[0])
             await respond(json.loads(await reader.readexactly(size)), size, writer)
-    except (asyncio.IncompleteReadError, ConnectionError):
+    except asyncio.IncompleteReadError, ConnectionError:
         writer.close()
 
 

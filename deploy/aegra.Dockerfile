@@ -1,5 +1,5 @@
 # The server without a licence key. compose.yaml builds it, from the repository's root.
-FROM python:3.12-slim-bookworm
+FROM python:3.14-slim
 
 WORKDIR /app
 COPY . .

@@ -52,7 +52,7 @@ def start(session: Session) -> Ask:
             answer = str(await runner.run(workflow, request, initial_messages=[*messages, asked]))
         except MaxIterationsError:
             raise OutOfStepsError from None
-        except (ToolCallError, ToolExecutionError):
+        except ToolCallError, ToolExecutionError:
             raise UnreadableError from None
         # forge's guide has corrections and failed attempts left out of later turns.
         messages.extend(_past(session.last_turn(answer)))

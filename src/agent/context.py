@@ -136,7 +136,7 @@ class Context(BaseModel):
         return dict(self).get(key, default)
 
     @classmethod
-    def of(cls, configurable: Mapping[str, Any], context: Any) -> "Context":
+    def of(cls, configurable: Mapping[str, Any], context: Any) -> Context:
         """`context` wins key by key: on some servers `configurable` keeps an old value."""
         if isinstance(context, Context):
             context = {key: getattr(context, key) for key in context.model_fields_set}

@@ -18,7 +18,7 @@ _BUCKETS = (0.25, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600)
 _MAX_MODELS, _MAX_OPEN = 50, 10_000
 
 _models: set[str] = set()
-_open: dict[str, "Tally"] = {}
+_open: dict[str, Tally] = {}
 
 
 @cache

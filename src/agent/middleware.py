@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from copy import deepcopy
 from functools import partial
-from typing import Annotated, Any, NotRequired, TypeVar, cast, get_args
+from typing import Annotated, Any, NotRequired, cast, get_args
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
 from langchain.agents.middleware.types import (
@@ -31,9 +31,6 @@ from agent.protocol.toolspec import Schema
 from agent.sync_bridge import blocking
 from agent.tools.registry import ToolRegistry
 from agent.tracing import trace_decision
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _Result = ToolMessage | Command[Any]
 
@@ -204,7 +201,7 @@ class GuardMiddleware(AgentMiddleware[GuardState, Any, Any]):
         return Pipeline(context, self._names, self._own, reader, trace_decision)
 
 
-def _in_thread(handler: Callable[[T], R]) -> Callable[[T], Awaitable[R]]:
+def _in_thread[T, R](handler: Callable[[T], R]) -> Callable[[T], Awaitable[R]]:
     return lambda request: asyncio.to_thread(handler, request)
 
 

@@ -1,11 +1,10 @@
 """What a thread holds. Most of it starts afresh with each request."""
 
-from typing import Annotated, Any, Literal, NotRequired, get_type_hints
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_type_hints
 
 from langchain_core.messages import AnyMessage
 from langgraph.channels import DeltaChannel
 from langgraph.graph.message import add_messages
-from typing_extensions import TypedDict
 
 from agent.channels import SNAPSHOT_EVERY, accumulate, merge_messages
 from agent.models.usage import Usage

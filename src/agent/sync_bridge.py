@@ -5,10 +5,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from functools import cache, wraps
 from queue import SimpleQueue
-from typing import Any, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from typing import Any
 
 
 @cache
@@ -19,12 +16,12 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-async def in_background(work: Coroutine[Any, Any, T]) -> T:
+async def in_background[T](work: Coroutine[Any, Any, T]) -> T:
     """For connections that must outlive the caller's event loop."""
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop()))
 
 
-def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+def blocking[**P, T](function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         future = asyncio.run_coroutine_threadsafe(function(*args, **kwargs), _loop())
@@ -36,7 +33,7 @@ def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
     return call
 
 
-def iterate(items: AsyncIterator[T]) -> Iterator[T]:
+def iterate[T](items: AsyncIterator[T]) -> Iterator[T]:
     """Leaving early, as on Ctrl-C, cancels the work and waits for it to tidy up."""
     queue: SimpleQueue[tuple[T] | None] = SimpleQueue()
     ended = threading.Event()

@@ -11,7 +11,6 @@ from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.responses import Response
 
-server = Server("kinds")
 names = ["give", "search", "wiki.page", "grow", "echo", "die", "ail"]
 health = {"is_ailing": False}
 
@@ -33,14 +32,14 @@ RESULTS = {
     "blob": {"content": [embedded(blob="AAAA", mimeType="application/zip")]},
     "data alone": {"content": [], "structuredContent": {"total": 7}},
     "data and summary": {"content": [text("Found.")], "structuredContent": {"total": 7}},
+    "long": {"content": [text("long " * 400_000)]},
     "nothing": {"content": []},
     "error": {"content": [text("No such row.")], "isError": True},
 }
 
 
-@server.list_tools()
-async def list_tools():
-    return [
+async def list_tools(context, params):
+    tools = [
         types.Tool(
             name=name,
             inputSchema={"type": "object"},
@@ -49,22 +48,26 @@ async def list_tools():
         )
         for name in names
     ]
+    return types.ListToolsResult(tools=tools)
 
 
-@server.call_tool()
-async def call_tool(name, args):
+async def call_tool(context, params):
+    name, args = params.name, params.arguments or {}
     if name == "grow":
         names.append("grown")
-        await server.request_context.session.send_tool_list_changed()
+        await context.session.send_tool_list_changed()
     if name == "die":
         await anyio.sleep(0.2)
         os._exit(1)
     health["is_ailing"] |= name == "ail"
     if name == "echo":
-        request = server.request_context.request
+        request = context.request
         seen = request.headers["x-key"] if request else sys.argv[-1]
         return types.CallToolResult(content=[text(f"{seen} {args}")])
     return types.CallToolResult(**RESULTS.get(args.get("kind"), {"content": [text(name)]}))
+
+
+server = Server("kinds", on_list_tools=list_tools, on_call_tool=call_tool)
 
 
 async def over_http(port):

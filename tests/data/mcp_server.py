@@ -4,13 +4,14 @@ import asyncio
 import os
 import sys
 
-from mcp.server.fastmcp import FastMCP
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 port = int(sys.argv[1]) if sys.argv[1:] else 0
-server = FastMCP("tickets", port=port, log_level="ERROR")
+server = MCPServer("tickets", log_level="ERROR")
 tickets = []
-READS = ToolAnnotations(readOnlyHint=True)
+READS = ToolAnnotations(read_only_hint=True)
 
 
 @server.tool()
@@ -32,7 +33,10 @@ def list_tickets() -> str:
 async def gauge(seconds: float) -> str:
     """Waits, and then fails."""
     await asyncio.sleep(seconds)
-    raise RuntimeError("the gauge is broken")
+    raise ToolError("the gauge is broken")
 
 
-server.run("streamable-http" if port else "stdio")
+if port:
+    server.run("streamable-http", port=port)
+else:
+    server.run("stdio")

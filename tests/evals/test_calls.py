@@ -42,7 +42,9 @@ def test_an_argument_is_matched_as_a_fact(wanted, right, wrong):
 @given(st.lists(st.sets(st.integers(0, 3)), max_size=4))
 def test_pairing_finds_as_many_pairs_as_any_order_could(wanted):
     found = pairs(wanted, range(4), lambda want, item: item in want)
-    best = max(sum(map(set.__contains__, wanted, order)) for order in permutations(range(4)))
+    best = max(
+        sum(map(set.__contains__, wanted, order, strict=False)) for order in permutations(range(4))
+    )
     assert len(set(found.values())) == len(found) == best
     assert all(item in wanted[want] for want, item in found.items())
 

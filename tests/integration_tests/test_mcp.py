@@ -104,6 +104,7 @@ def test_an_http_server_restarts_dies_and_ails(provider, mcp, tmp_path, monkeypa
     mcp(wiki={"url": url, "headers": {"x-key": "${WIKI_KEY}"}, "autoApprove": ["die"]})
     with serving(port, tmp_path):
         assert use(provider, "echo") == "k-1 {}"
+        assert use(provider, "give", kind="long").startswith("long long")  # Past the SDK's 1 MB.
     with serving(port, tmp_path):
         assert use(provider, "search") == "search"
         assert "unknown whether" in use(provider, "die")

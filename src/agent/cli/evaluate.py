@@ -4,12 +4,12 @@ import argparse
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-def _checked(kind: Callable[[str], T], fits: Callable[[T], bool], what: str) -> Callable[[str], T]:
+def _checked[T](
+    kind: Callable[[str], T], fits: Callable[[T], bool], what: str
+) -> Callable[[str], T]:
     def convert(text: str) -> T:
         try:
             if fits(value := kind(text)):

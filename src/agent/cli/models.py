@@ -84,14 +84,14 @@ def _state(provider: Provider) -> Text:
         return safe("set up", "green")
     try:
         response = httpx.get(provider.endpoint("models"), headers=provider.headers, timeout=4)
-    except (httpx.HTTPError, httpx.InvalidURL):
+    except httpx.HTTPError, httpx.InvalidURL:
         fix = "run `ollama serve`, or check" if provider.name == "ollama" else "check"
         return safe(f"not reachable: {fix} {provider.url_variable}", "yellow")
     if response.status_code in {401, 403}:
         return safe(f"the key was rejected: check {provider.key_variable}", "red")
     try:
         names = [model["id"] for model in response.json()["data"]]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return safe(f"reachable, but lists no models (HTTP {response.status_code})", "yellow")
     more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
     return safe(f"reachable: {', '.join(names[:_LISTED]) or 'no models yet'}{more}", "green")

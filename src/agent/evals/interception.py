@@ -28,7 +28,7 @@ class _StandIn(BaseTool):
     fails: bool = False
 
     @classmethod
-    def of(cls, tool: BaseTool, fails: bool) -> "_StandIn":
+    def of(cls, tool: BaseTool, fails: bool) -> _StandIn:
         return cls(
             name=tool.name,
             description=tool.description,

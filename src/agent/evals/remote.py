@@ -65,7 +65,7 @@ class Assistant:
 
         return player(opened)
 
-    def _check(self, probe: "_OnServer") -> None:
+    def _check(self, probe: _OnServer) -> None:
         """Starts a run and stops it before the model, by when its world has been checked."""
         start = probe.arguments(probe.input([HumanMessage(probe.scene.request[0])]))
         try:

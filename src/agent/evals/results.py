@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, model_validator
@@ -18,7 +18,6 @@ FORMAT = 2
 _CONTROLS = "controls.jsonl"
 _READABLE = (1, FORMAT)
 OUR_AGENT = "anyreact"
-M = TypeVar("M", bound=BaseModel)
 
 
 class Row(Verdict):
@@ -53,7 +52,7 @@ class Row(Verdict):
             self.format = FORMAT
         return self
 
-    def regraded(self, task: Task) -> "Row":
+    def regraded(self, task: Task) -> Row:
         return self.model_copy(update=dict(grade(task, self.transcript, self.judged or None)))
 
 
@@ -67,7 +66,7 @@ class Results:
 
     @classmethod
     @contextmanager
-    def locked(cls, folder: Path) -> Iterator["Results"]:
+    def locked(cls, folder: Path) -> Iterator[Results]:
         """For writing. The system frees the lock when its holder dies, however it dies."""
         lock = FileLock(folder / ".lock", blocking=False)
         try:
@@ -136,7 +135,7 @@ class Results:
             _replace(self.folder / _CONTROLS, (row.model_dump() for row in self.controls))
 
 
-def _read(path: Path, kind: type[M]) -> list[M]:
+def _read[M: BaseModel](path: Path, kind: type[M]) -> list[M]:
     if not path.is_file():
         return []
     # What follows the last line break was being written when the process was killed.
@@ -148,7 +147,7 @@ def _read(path: Path, kind: type[M]) -> list[M]:
             version = record.get("format", FORMAT)
             if version in _READABLE:
                 found.append(kind.model_validate(record))
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             raise ValueError(f"{path}, line {number} is damaged: repair or delete it.") from None
         if version not in _READABLE:
             raise ValueError(f"{path} has format {version}; this version reads 1 to {FORMAT}.")

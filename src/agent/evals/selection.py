@@ -185,7 +185,7 @@ def _lack(preset: str) -> str | None:
         return spec.missing
     try:
         served = httpx.get(f"{spec.provider.base_url.rstrip('/')}/models").json()["data"] or []
-    except (httpx.HTTPError, ValueError, KeyError):
+    except httpx.HTTPError, ValueError, KeyError:
         return f"start {spec.provider.name}, or set {spec.provider.url_variable}"
     pulled = any(model["id"] == spec.name for model in served)
     return None if pulled else f"run {spec.provider.name} pull {spec.name}"

@@ -55,7 +55,7 @@ class Key(NamedTuple):
     code: str
 
     @classmethod
-    def of(cls, row: Row) -> "Key":
+    def of(cls, row: Row) -> Key:
         return cls(row.agent, row.model, row.variant, row.code)
 
 
@@ -117,7 +117,7 @@ class Summary:
         return min(times), max(times)
 
     @cached_property
-    def controls(self) -> list["Summary"]:
+    def controls(self) -> list[Summary]:
         """The controls that stood in for its model, best first."""
         by_name = defaultdict(list)
         for row in self.control_rows:
@@ -136,7 +136,7 @@ class Summary:
         return {row.task for control in self.controls for row in control.rows if row.passed}
 
     @cached_property
-    def beyond_controls(self) -> "Summary":
+    def beyond_controls(self) -> Summary:
         """Its trials of the tasks that controls tried and none passed."""
         tasks = sorted(self.tried_by_control - self.passed_by_control)
         return Summary(self.name, self.over(tasks).rows)

@@ -40,7 +40,7 @@ class GuardContext:
     def ledger(self) -> Ledger:
         return Ledger(self.messages)
 
-    def after(self, results: Sequence[AnyMessage]) -> "GuardContext":
+    def after(self, results: Sequence[AnyMessage]) -> GuardContext:
         return replace(self, messages=[*self.messages, *results])
 
     def policy(self, tool: str) -> ToolPolicy:

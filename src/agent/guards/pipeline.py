@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from langchain_core.messages import ToolCall, ToolMessage
 
@@ -20,8 +20,6 @@ from agent.guards.tool_checks import ToolChecks
 from agent.ledger import not_run
 from agent.notices import notice
 from agent.prompts import guards as say
-
-T = TypeVar("T")
 
 _BUILT_IN: list[Guard] = [ToolChecks(), Audit(), Repeats(), Coach()]
 _ALWAYS: list[Guard] = [RepeatBan(), RequiredTools()]
@@ -50,7 +48,7 @@ class Pipeline:
     def guards(self) -> list[Guard]:
         return [*_ALWAYS, *(guard for guard in _BUILT_IN if guard.name in self.names), *self.own]
 
-    async def turn(self, take: Callable[[Guidance], Awaitable[T]]) -> T:
+    async def turn[T](self, take: Callable[[Guidance], Awaitable[T]]) -> T:
         """A model turn. The request is read beside the first, so that it adds no wait."""
         context = self.context
         is_wanted = (
@@ -193,5 +191,5 @@ def _is_json(answer: str) -> bool:
     """A program may be waiting to parse it, so nothing is added to it."""
     try:
         return isinstance(json.loads(answer), dict | list)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False

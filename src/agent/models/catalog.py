@@ -59,7 +59,7 @@ class ModelSpec:
     client: Any = field(default=None, repr=False, compare=False)
     """The user's own LangChain model, if it was not named."""
 
-    def at(self, level: Reasoning | None) -> "ModelSpec":
+    def at(self, level: Reasoning | None) -> ModelSpec:
         """This model, reasoning as much as asked or as nearly so as it can."""
         traits = self.traits
         if level is None and self.small and not self.provider.hosted and not traits.thinks:

@@ -74,7 +74,7 @@ class CompatibleModel(BaseChatModel):
 
     async def _pieces(
         self, messages: list[BaseMessage], options: Body, completion: Completion
-    ) -> AsyncGenerator[tuple[str, str], None]:
+    ) -> AsyncGenerator[tuple[str, str]]:
         """Text and reasoning as they come. A refusal that points to a quirk gets another try."""
         extra = options.pop("extra_body", None) or self.extra_body or {}
         body = {"model": self.spec.name, "messages": entries(messages), "stream": True}
@@ -97,7 +97,7 @@ class CompatibleModel(BaseChatModel):
             raise BrokenStream(completion.finish or "the connection closed")
         _learnt[self.spec.address] = [quirk for quirk in tried if quirk.lasts]
 
-    async def _events(self, body: Body, completion: Completion) -> AsyncGenerator[Body, None]:
+    async def _events(self, body: Body, completion: Completion) -> AsyncGenerator[Body]:
         provider = self.spec.provider
         async with (await _pool()).sse(
             provider.endpoint("chat/completions"),

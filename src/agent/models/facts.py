@@ -40,7 +40,7 @@ def _learn(spec: ModelSpec) -> None:
             headers=spec.provider.headers, timeout=_SECONDS, verify=tls_context()
         ) as server:
             known_facts[spec.address], wait = ask(server, spec), _FRESH_SECONDS
-    except (httpx.HTTPError, httpx.InvalidURL):
+    except httpx.HTTPError, httpx.InvalidURL:
         pass  # The call itself will say what is wrong.
     finally:
         _due[spec.address] = time.monotonic() + wait

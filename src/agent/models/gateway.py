@@ -84,7 +84,7 @@ class Gateway:
         messages: Sequence[BaseMessage],
         tools: Sequence[ToolSpec],
         *,
-        helper: "Gateway | None" = None,
+        helper: Gateway | None = None,
         withhold: Callable[[], bool] = lambda: False,
         provider_tools: Sequence[dict[str, Any]] = (),
     ) -> AIMessage:
@@ -184,7 +184,7 @@ class Gateway:
         self,
         messages: Sequence[BaseMessage],
         mode: Mode,
-        helper: "Gateway | None",
+        helper: Gateway | None,
         config: RunnableConfig | None,
         options: dict[str, Any],
     ) -> AIMessage:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from tenacity import (
     AsyncRetrying,
@@ -16,8 +15,6 @@ from agent.environment import env_number
 from agent.models.catalog import ModelSpec
 from agent.models.errors import ModelError, Unreachable, explain
 
-T = TypeVar("T")
-
 _ATTEMPTS = 6
 _BACKOFF = wait_exponential(multiplier=0.4, max=8) + wait_random(0, 0.4)
 
@@ -26,7 +23,7 @@ def deadline_for(spec: ModelSpec) -> float:
     return env_number("ANYREACT_MODEL_TIMEOUT", 300 if spec.provider.hosted else 600)
 
 
-async def persist(call: Callable[[], Awaitable[T]], spec: ModelSpec, is_patient: bool) -> T:
+async def persist[T](call: Callable[[], Awaitable[T]], spec: ModelSpec, is_patient: bool) -> T:
     async def attempt() -> T:
         try:
             return await call()

@@ -1,7 +1,8 @@
 """Counts the tokens and model calls of a turn."""
 
+from typing import TypedDict
+
 from langchain_core.messages.ai import UsageMetadata
-from typing_extensions import TypedDict
 
 
 class Usage(TypedDict):

@@ -3,14 +3,12 @@
 Traces and usage counters see the real request, once. A client's stream sees only the clean message.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler, BaseCallbackManager
 from langchain_core.runnables import RunnableConfig, ensure_config
 
 NO_STREAM = "nostream"
-
-Manager = TypeVar("Manager", bound=BaseCallbackManager)
 
 
 def _is_stream(handler: BaseCallbackHandler) -> bool:
@@ -31,7 +29,9 @@ def offstage(config: RunnableConfig | None, name: str | None = None) -> Runnable
     return whole | {"run_name": name} if name else whole
 
 
-def streams(config: RunnableConfig, tags: list[str], kind: type[Manager]) -> Manager | None:
+def streams[Manager: BaseCallbackManager](
+    config: RunnableConfig, tags: list[str], kind: type[Manager]
+) -> Manager | None:
     """A manager for the clients' streams alone, if any is listening."""
     callbacks = config.get("callbacks") or []
     parent = None if isinstance(callbacks, list) else callbacks

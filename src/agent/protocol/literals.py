@@ -39,7 +39,7 @@ def parse(text: str, start: int = 0) -> tuple[Any, int]:
     if text.startswith(("{", "["), start):
         try:
             return _STRICT.raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
     parser = _Parser(text, start)
     return parser.value("", 0), parser.at

@@ -164,7 +164,7 @@ def _chunks(exchange: Exchange, config: RunnableConfig) -> Iterator[AIMessageChu
                 yield from reply.feed(model.invoke(request.messages, config, **request.options))
             else:
                 stream = model.stream(request.messages, config, **request.options)
-                with closing(cast(Generator[BaseMessage, None, None], stream)) as pieces:
+                with closing(cast(Generator[BaseMessage], stream)) as pieces:
                     for piece in pieces:
                         yield from reply.feed(piece)
                         if reply.enough:
@@ -172,9 +172,7 @@ def _chunks(exchange: Exchange, config: RunnableConfig) -> Iterator[AIMessageChu
             yield from exchange.finish(request)
 
 
-async def _achunks(
-    exchange: Exchange, config: RunnableConfig
-) -> AsyncGenerator[AIMessageChunk, None]:
+async def _achunks(exchange: Exchange, config: RunnableConfig) -> AsyncGenerator[AIMessageChunk]:
     for request in exchange.requests():
         model, reply = request.model, request.reply
         with exchange.sending(request):
@@ -184,7 +182,7 @@ async def _achunks(
                     yield chunk
             else:
                 stream = model.astream(request.messages, config, **request.options)
-                async with aclosing(cast(AsyncGenerator[BaseMessage, None], stream)) as pieces:
+                async with aclosing(cast(AsyncGenerator[BaseMessage], stream)) as pieces:
                     async for piece in pieces:
                         for chunk in reply.feed(piece):
                             yield chunk

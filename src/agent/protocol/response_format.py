@@ -24,7 +24,7 @@ class ResponseFormat:
         if not isinstance(given, dict):
             try:
                 self._adapter = TypeAdapter(given)
-            except (PydanticUserError, TypeError, NameError):
+            except PydanticUserError, TypeError, NameError:
                 raise ValueError("response_format must be a class or a JSON Schema.") from None
         schema = self._adapter.json_schema() if self._adapter else given
         self._validator = Validator(schema)

@@ -32,14 +32,14 @@ class ToolSpec:
     """The schema as its author wrote it, if `parameters` has lost its references."""
 
     @classmethod
-    def of(cls, tool: Any) -> "ToolSpec":
+    def of(cls, tool: Any) -> ToolSpec:
         if isinstance(tool, ToolSpec):
             return tool
         given = getattr(tool, "args_schema", None)
         original = given if isinstance(given, dict) else None
         try:
             function = convert_to_openai_tool(tool)["function"]
-        except (KeyError, ValueError, TypeError, RecursionError):
+        except KeyError, ValueError, TypeError, RecursionError:
             if original is None:
                 raise
             # LangChain follows only the plainest references.

@@ -32,7 +32,7 @@ class Validator:
         """Empty if the value fits, and if the schema cannot be applied here."""
         try:
             error = self._validator and best_match(self._validator.iter_errors(value))
-        except (Unresolvable, UnknownType, re.error, RecursionError):
+        except Unresolvable, UnknownType, re.error, RecursionError:
             return ""
         if not error:
             return ""

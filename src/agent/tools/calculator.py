@@ -44,9 +44,9 @@ def calculate(expression: str) -> str:
         return _show(_value(tree, source))
     except ZeroDivisionError:
         raise ToolException("division by zero") from None
-    except (DecimalException, OverflowError):
+    except DecimalException, OverflowError:
         raise ToolException("the result is not a real number of a usable size") from None
-    except (SyntaxError, KeyError, TypeError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, KeyError, TypeError, ValueError, RecursionError, MemoryError:
         raise ToolException(
             f"cannot calculate {expression!r}: use only numbers, + - * / ^ %, brackets, "
             f"comparisons and {', '.join(_FUNCTIONS)}, with a point for decimals"

@@ -44,7 +44,7 @@ def date_sum(source: str) -> str | None:
             return str(_COMPARISONS[two[2]](first, second)).lower()
         if re.fullmatch(side, source):
             return _shown(_moment(source), source)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         pass
     raise ToolException(f"cannot calculate {source!r}: {_HOW}")
 

@@ -18,7 +18,7 @@ class _Store(SqliteStore):
 
 @cache
 def open_store(path: Path) -> BaseStore:
-    store = _Store(sqlite3.connect(path, 30, check_same_thread=False, isolation_level=None))
+    store = _Store(sqlite3.connect(path, timeout=30, check_same_thread=False, isolation_level=None))
     store.conn.execute("PRAGMA secure_delete = ON")
     with FileLock(f"{path}.lock"):
         store.setup()

@@ -48,7 +48,7 @@ class ToolRegistry:
     def _shortlist(self, names: tuple[str, ...]) -> Shortlist:
         return Shortlist({name: self.specs[name] for name in names})
 
-    def within(self, world: World, messages: Sequence[AnyMessage]) -> "ToolRegistry":
+    def within(self, world: World, messages: Sequence[AnyMessage]) -> ToolRegistry:
         """The tools of a closed world, from which nothing real is within reach unless named."""
         if world.tools:
             ran = [call for call in calls_in(messages) if call.outcome in {"ok", "failed"}]
@@ -60,7 +60,7 @@ class ToolRegistry:
         tools = [stand_in(tool) if name in unsafe else tool for name, tool in self.tools.items()]
         return self._with(tools, self.injected - unsafe)
 
-    async def with_mcp(self) -> "ToolRegistry":
+    async def with_mcp(self) -> ToolRegistry:
         """These tools, and those that the operator's MCP servers offer now."""
         if not (path := env("ANYREACT_MCP_CONFIG")):
             return self
@@ -75,7 +75,7 @@ class ToolRegistry:
         return self._extended[1]
 
     @cached_property
-    def with_deep_think(self) -> "ToolRegistry":
+    def with_deep_think(self) -> ToolRegistry:
         """A user's own tools replace the built-in ones, but `reasoner_model` asks for this one."""
         if deep_think.name in self.tools:
             return self
@@ -83,7 +83,7 @@ class ToolRegistry:
         registry.provider_tools, registry.outages = self.provider_tools, self.outages
         return registry
 
-    def _with(self, tools: Sequence[BaseTool], injected: Collection[str]) -> "ToolRegistry":
+    def _with(self, tools: Sequence[BaseTool], injected: Collection[str]) -> ToolRegistry:
         registry = ToolRegistry(tools)
         registry.injected = set(injected)
         return registry

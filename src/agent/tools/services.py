@@ -35,7 +35,7 @@ class Services:
         return {**config, "configurable": {**config.get("configurable", {}), _KEY: self}}
 
     @staticmethod
-    def of(config: RunnableConfig) -> "Services":
+    def of(config: RunnableConfig) -> Services:
         services = config.get("configurable", {}).get(_KEY)
         if not isinstance(services, Services):
             raise ToolException("this tool runs only inside a graph from agent.build_graph")

@@ -1,6 +1,6 @@
 # Serves graph.py on Aegra. Run it with --env-file .env, which must give DATABASE_URL, REDIS_URL,
 # ANYREACT_TOKENS and a model's key.
-FROM python:3.12-slim-bookworm
+FROM python:3.14-slim
 
 WORKDIR /app
 COPY wheels wheels

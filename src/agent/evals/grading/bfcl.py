@@ -81,7 +81,7 @@ def _equal(value: Any, option: Any) -> bool:
     if isinstance(value, str) and isinstance(option, str):
         return _standard(value) == _standard(option)
     if isinstance(value, list) and isinstance(option, list):
-        return len(value) == len(option) and all(map(_equal, value, option))
+        return len(value) == len(option) and all(map(_equal, value, option, strict=True))
     if isinstance(value, dict) and isinstance(option, dict):
         choices = {key: one if isinstance(one, list) else [one] for key, one in option.items()}
         return value.keys() <= choices.keys() and all(

@@ -1,13 +1,11 @@
 """Pairs what was expected with what was given, one to one."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-W = TypeVar("W")
-G = TypeVar("G")
 
 
-def pairs(wanted: Sequence[W], given: Sequence[G], fits: Callable[[W, G], bool]) -> dict[int, int]:
+def pairs[W, G](
+    wanted: Sequence[W], given: Sequence[G], fits: Callable[[W, G], bool]
+) -> dict[int, int]:
     """As many pairs as there can be, by index. Earlier items of `wanted` are served first.
 
     Taking the first fit would let a loose expectation use up what a strict one needs.

@@ -125,7 +125,7 @@ def _merged(results: list[str]) -> str:
     for result in results:
         try:
             [(name, items)] = json.loads(result).items()
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             return results[0]
         # Forecasts do not name their place, so a list of several would mislead.
         if not isinstance(items, list) or name == "forecast":

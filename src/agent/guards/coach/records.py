@@ -19,7 +19,7 @@ _MAX_OPENED = 2
 def records(call: Call) -> list[Record]:
     try:
         value = json.loads(call.result.text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return []
     if isinstance(value, dict):
         lists = [one for one in value.values() if isinstance(one, list) and one]

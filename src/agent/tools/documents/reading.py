@@ -88,7 +88,7 @@ def _by_kreuzberg(data: bytes, suffix: str) -> list[Section]:
     )
     try:
         found: Any = kreuzberg.extract_bytes_sync(data, MEDIA_TYPES[suffix], config)
-    except (kreuzberg.KreuzbergError, OSError, RuntimeError, ValueError):
+    except kreuzberg.KreuzbergError, OSError, RuntimeError, ValueError:
         raise Unreadable("it is damaged, or locked with a password") from None
     if suffix in _SHEETS:
         names = found.metadata.get("sheet_names") or []

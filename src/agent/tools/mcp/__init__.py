@@ -70,7 +70,7 @@ def _runnable(name: str, server: Connection, tool: Tool) -> BaseTool:
         # As a message, since LangChain would turn a block of audio into text.
         return ToolMessage(content, artifact=artifact, name=name, tool_call_id="")
 
-    is_hinted = bool(tool.annotations and tool.annotations.readOnlyHint)
+    is_hinted = bool(tool.annotations and tool.annotations.read_only_hint)
     listed = server.entry.read_only
     policy = ToolPolicy(
         read_only=is_hinted if listed is None else bool({tool.name, name} & set(listed)),
@@ -79,7 +79,7 @@ def _runnable(name: str, server: Connection, tool: Tool) -> BaseTool:
     runnable = _Remote(
         name=name,
         description=tool.description or tool.title or "",
-        args_schema=tool.inputSchema,
+        args_schema=tool.input_schema,
         coroutine=call,
     )
     return with_policy(runnable, policy)

@@ -30,12 +30,12 @@ class Entry(BaseModel):
     auto_approve: list[str] = Field([], alias="autoApprove")
 
     @model_validator(mode="after")
-    def _has_address(self) -> "Entry":
+    def _has_address(self) -> Entry:
         if bool(self.command) == bool(self.url):
             raise ValueError("give either a command or a url")
         return self
 
-    def expanded(self) -> "Entry":
+    def expanded(self) -> Entry:
         """With each `${NAME}` replaced from the environment."""
         return self.model_copy(update=_expanded(self.model_dump()))
 

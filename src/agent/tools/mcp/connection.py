@@ -7,11 +7,12 @@ from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import anyio
-import httpx
+import httpx2
 from langchain_core.tools import ToolException
-from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
+from mcp import ClientSession, StdioServerParameters, stdio_client, types
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from agent.tls import tls_context
 from agent.tools.mcp.config import Entry, Unset
@@ -20,7 +21,7 @@ from agent.tools.running import Unanswered
 _START_SECONDS, _CALL_SECONDS = 120, 300
 _WAIT_SECONDS = 15  # How long a request waits for a server's first start.
 _RETRY_SECONDS, _PING_SECONDS = 10, 2
-_SESSION_GONE = 32600
+_Unsent = SessionNotFoundError | anyio.ClosedResourceError | anyio.BrokenResourceError
 
 _log = logging.getLogger(__name__)
 
@@ -42,7 +43,13 @@ class _Session:
         try:
             async with AsyncExitStack() as stack:
                 read, write, *_ = await _transport(entry.expanded(), stack)
-                session = ClientSession(read, write, message_handler=on_message)
+                session = ClientSession(
+                    read,
+                    write,
+                    message_handler=on_message,
+                    # A call has run, even if its result departs from its schema.
+                    validate_tool_results=False,
+                )
                 await stack.enter_async_context(session)
                 await asyncio.wait_for(session.initialize(), _START_SECONDS)
                 self.ready.set_result(session)
@@ -71,18 +78,32 @@ async def _transport(entry: Entry, stack: AsyncExitStack) -> Any:
         given = entry.model_dump(include={"command", "args", "env", "cwd"})
         opening = stdio_client(StdioServerParameters(**given))
     elif entry.transport == "sse":
-        opening = sse_client(entry.url or "", entry.headers)
+        opening = sse_client(entry.url or "", entry.headers, max_sse_event_size=None)
     else:
-        timeout = httpx.Timeout(_CALL_SECONDS, connect=10)
-        client = httpx.AsyncClient(headers=entry.headers, timeout=timeout, verify=tls_context())
+        timeout = httpx2.Timeout(_CALL_SECONDS, connect=10)
+        client = httpx2.AsyncClient(
+            headers=entry.headers,
+            timeout=timeout,
+            verify=tls_context(),
+            event_hooks={"response": [_raise_for_status]},
+        )
         await stack.enter_async_context(client)
-        opening = streamable_http_client(entry.url or "", http_client=client)
+        opening = streamable_http_client(
+            entry.url or "", http_client=client, max_sse_event_size=None
+        )
     return await stack.enter_async_context(opening)
+
+
+async def _raise_for_status(response: httpx2.Response) -> None:
+    """The SDK drops the status, which says whether a call ran. It does know a 404's meaning."""
+    is_forgotten = response.status_code == 404 and "mcp-session-id" in response.request.headers
+    if response.is_error and response.request.method == "POST" and not is_forgotten:
+        response.raise_for_status()
 
 
 def _kind(error: BaseException | None) -> str:
     """Without its text, which may hold the URL's key."""
-    if isinstance(error, httpx.HTTPStatusError):
+    if isinstance(error, httpx2.HTTPStatusError):
         return f"HTTP {error.response.status_code}"
     return str(error) if isinstance(error, Unset | _NotDelivered) else type(error).__name__
 
@@ -121,8 +142,8 @@ class Connection:
                 session = await self._current().opened()
                 page = await session.list_tools()
                 listed = page.tools
-                while page.nextCursor:
-                    at = types.PaginatedRequestParams(cursor=page.nextCursor)
+                while page.next_cursor:
+                    at = types.PaginatedRequestParams(cursor=page.next_cursor)
                     page = await session.list_tools(params=at)
                     listed += page.tools
             self.tools, self.problem = listed, ""
@@ -133,7 +154,7 @@ class Connection:
             self.problem, self._due = problem, time.monotonic() + _RETRY_SECONDS
 
     async def _on_message(self, message: Any) -> None:
-        if isinstance(getattr(message, "root", None), types.ToolListChangedNotification):
+        if isinstance(message, types.ToolListChangedNotification):
             self._due = 0
 
     def _current(self) -> _Session:
@@ -159,13 +180,7 @@ class Connection:
     async def _call(self, name: str, args: dict[str, Any]) -> types.CallToolResult:
         held = self._current()
         session = await held.opened()
-        # Not `call_tool`, which fails a call that has run if its result departs from its schema.
-        request = types.CallToolRequest(
-            params=types.CallToolRequestParams(name=name, arguments=args)
-        )
-        call = asyncio.create_task(
-            session.send_request(types.ClientRequest(request), types.CallToolResult)
-        )
+        call = asyncio.create_task(session.call_tool(name, args))
         watch = asyncio.create_task(_until_gone(session))
         held.calls += 1
         try:
@@ -188,7 +203,7 @@ class Connection:
 
 
 async def _until_gone(session: ClientSession) -> None:
-    """The SDK does not notice a reply's stream breaking off, but a ping does."""
+    """A ping notices a server that has gone and left the reply's stream open."""
     while True:
         await asyncio.sleep(_PING_SECONDS)
         try:
@@ -199,21 +214,18 @@ async def _until_gone(session: ClientSession) -> None:
 
 
 def _is_lost(error: BaseException | None) -> bool:
-    if isinstance(error, McpError):
-        return error.error.code in {types.CONNECTION_CLOSED, _SESSION_GONE}
-    return isinstance(error, anyio.ClosedResourceError | anyio.BrokenResourceError)
+    return isinstance(error, ConnectionClosedError | _Unsent)
 
 
 def _is_refusal(error: BaseException | None) -> bool:
-    if isinstance(error, httpx.HTTPStatusError):
+    if isinstance(error, httpx2.HTTPStatusError):
         status = error.response.status_code
         return _is_a_call(error.request) and (status < 500 or status == 503)
-    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
         return _is_a_call(error.request)
-    is_forgotten = isinstance(error, McpError) and error.error.code == _SESSION_GONE
-    return is_forgotten or isinstance(error, anyio.ClosedResourceError | anyio.BrokenResourceError)
+    return isinstance(error, _Unsent)
 
 
-def _is_a_call(request: httpx.Request) -> bool:
+def _is_a_call(request: httpx2.Request) -> bool:
     """As against a ping, which fails after the call has gone through."""
     return b'"tools/call"' in request.content

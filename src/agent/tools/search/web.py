@@ -74,7 +74,7 @@ async def _fetch(service: str, advice: dict[int, str], **request: Any) -> list[H
         reply = response.json()
         hits = _hits(reply["results"], source="url", text="content")
         blocked = [": ".join(map(str, one)) for one in reply.get("unresponsive_engines") or []]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise ToolException(f"the search failed: {service} did not reply with results") from None
     if blocked and not hits:
         raise ToolException(f"the search failed: no engine answered ({'; '.join(blocked)[:300]})")
