@@ -12,7 +12,8 @@ from tests.support.http import Loopback
 
 def test_the_smallest_model_searches_end_to_end(documents, capsys):
     # It is too small to choose among tools, to follow the coach or to know when to stop.
-    settings = ["--set", "tools=network_search", "--set", "guards=", "--set", "max_steps=1"]
+    settings = ["--set", "tools=network_search", "--set", "guards=", "--set", "max_steps=2"]
+    settings += ["--set", "required_tools=network_search"]
     main(["run", "Search for the Orsa bridge", "--model", "smollm2-135m", "--json", *settings])
     result = json.loads(capsys.readouterr().out)
     assert result["model"] == "embedded/HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -45,6 +46,7 @@ class Hub(Loopback):
 
 def run_with_hub(hub, folder, model):
     env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.port}", "HF_HOME": str(folder)}
+    env["HF_HUB_ETAG_TIMEOUT"] = str(10**9)
     command = [sys.executable, "-m", "agent.cli", "run", "Hi", "--model", f"embedded/{model}"]
     ended = subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
     assert ended.returncode and "Traceback" not in ended.stderr

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, snapshot_download, try_to_load_from_cache
 from platformdirs import user_cache_path
 
 from agent.models.errors import ModelError
@@ -21,6 +21,8 @@ _FILES = ["*.safetensors", "*.json", "*.jinja", "tokenizer.model"]
 _SMALL_BYTES = 1_000_000_000
 # mistral.rs sometimes stops for good before it writes the weights, with every thread asleep.
 _STALL_SECONDS, _TRIES = 20, 3
+# A limit of years may be set to mean none, and httpcore2 fails on one above 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
 
 
 def quantised(name: str) -> Path:
