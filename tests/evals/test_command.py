@@ -56,7 +56,13 @@ def rows():
 
 def launch(*args, **env):
     command = [sys.executable, "-m", "agent.cli", "eval", "--suite", "suite.yaml", "--out", "out"]
-    return subprocess.Popen([*command, *args], env=os.environ | env, stderr=subprocess.PIPE)
+    return subprocess.Popen(
+        [*command, *args],
+        env=os.environ | env,
+        stderr=subprocess.PIPE,
+        # A shell's background job ignores Ctrl-C, and would hand that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def test_an_evaluation_mails_no_one_and_shows_no_expectation(lab, provider, smtp, capsys):
