@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 from agent import quota
-from agent.server.aegra import admission, retention, spending, tuning
+from agent.server.aegra import admission, retention, spending
 
 
 def install(app: FastAPI) -> None:
@@ -23,7 +23,6 @@ def install(app: FastAPI) -> None:
 async def running() -> AsyncIterator[None]:
     await spending.create_table()
     retention.watch_deletions()
-    tuning.apply()
     sweeper = asyncio.create_task(retention.sweep_for_ever())
     try:
         yield
