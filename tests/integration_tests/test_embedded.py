@@ -21,6 +21,14 @@ def test_the_smallest_model_searches_end_to_end(documents, capsys):
     assert result["usage"]["output_tokens"] > 0 and not result["usage"]["estimated"]
 
 
+def test_a_model_with_no_token_for_thought_answers_though_it_is_asked_to_think(capsys):
+    settings = ["--set", "tools=calculator", "--set", "guards=", "--set", "reasoning=low"]
+    settings += ["--set", "max_tokens=64", "--set", "max_steps=1"]
+    main(["run", "What is 17*3?", "--model", "smollm2-135m", "--json", *settings])
+    result = json.loads(capsys.readouterr().out)
+    assert result["status"] != "model_error" and result["usage"]["output_tokens"] > 0
+
+
 def test_a_quantiser_that_stalls_is_given_up_and_one_that_fails_is_heard():
     python = [sys.executable, "-c"]
     assert run_unless_stalled([*python, "import time; time.sleep(600)"], 0.5) is None

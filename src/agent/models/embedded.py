@@ -14,10 +14,13 @@ from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 
 from agent.models.errors import TOO_LONG, BadRequest, ModelError, Overflow
+from agent.models.reasoning import THINKING_BUDGETS
 
 _ROLES = {"system": "system", "ai": "assistant"}
 # Enough that the coach's worked examples, which take a minute to read, outlast one request.
 _KEPT_PROMPTS = 16
+# Free white space would let a weak model write blank lines until its limit.
+_LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 _loading = threading.Lock()
 
 
@@ -49,6 +52,18 @@ def _runner(name: str) -> Any:
         raise ModelError("refused", f"{name} did not load: {error}. {advice}") from error
 
 
+def _grammar(body: dict[str, Any], thinks: bool) -> str | None:
+    """A schema binds from the first token, so room for a thought has to be made before it."""
+    if not (schema := body.get("response_format", {}).get("json_schema", {}).get("schema")):
+        return None
+    reply = f"reply: %json {json.dumps({**schema, 'x-guidance': _LAYOUT})}"
+    if not thinks:
+        return f"start: reply\n{reply}"
+    budget = body.get("reasoning_budget_tokens", THINKING_BUDGETS["low"])
+    thought = f"thought[max_tokens={budget}]: /(?s:.*)/"
+    return f"start: <think>? thought </think> /\\n{{0,2}}/ reply\n{thought}\n{reply}"
+
+
 class EmbeddedModel(BaseChatModel):
     model: str
     extra_body: dict[str, Any] | None = None
@@ -68,18 +83,17 @@ class EmbeddedModel(BaseChatModel):
         from mistralrs import ChatCompletionRequest
 
         body = kwargs.get("extra_body", {})
-        schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-        # Free white space would let a weak model write blank lines until its limit.
-        layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+        thinks = body.get("chat_template_kwargs", {}).get("enable_thinking")
+        grammar = _grammar(body, bool(thinks))
         request = ChatCompletionRequest(
             model="default",
             messages=[{"role": _ROLES.get(m.type, "user"), "content": m.text} for m in messages],
             max_tokens=body.get("max_tokens"),
             temperature=kwargs.get("temperature"),
             stop_seqs=stop,
-            grammar=schema and json.dumps({**schema, "x-guidance": layout}),
-            grammar_type=schema and "json_schema",
-            enable_thinking=body.get("chat_template_kwargs", {}).get("enable_thinking"),
+            grammar=grammar,
+            grammar_type=grammar and "lark",
+            enable_thinking=thinks,
             stream=True,
         )
         try:

@@ -223,7 +223,7 @@ class Gateway:
         elif not limit and spec.provider.name == "embedded":
             limit = 4096
         body = spec.fields | ({limit_field(spec.provider.name): limit} if limit else {})
-        if spec.thinks and spec.facts.takes_budget:
+        if spec.thinks and (spec.facts.takes_budget or spec.provider.name == "embedded"):
             body = budget_fields(spec.reasoning, limit, is_side) | body
         return {"extra_body": body} | ({} if chosen is None else {"temperature": chosen})
 
