@@ -28,7 +28,7 @@ _SHAPES = {
 
 
 def _read(chunks: list[AIMessageChunk]) -> None:
-    reply = Reply(_TOOLS, "text", thinks=False, live=True)
+    reply = Reply(_TOOLS, "text", thinks=False, live=lambda: True)
     for chunk in chunks:
         list(reply.feed(chunk))
         if reply.enough:
