@@ -1,4 +1,4 @@
-FROM langchain/langgraph-api:0.16.7-py3.14
+FROM langchain/langgraph-api:0.20.8-py3.14
 
 COPY pyproject.toml constraints.txt /tmp/pinned/
 RUN uv pip install --system --no-cache-dir -c /tmp/pinned/constraints.txt -r /tmp/pinned/pyproject.toml

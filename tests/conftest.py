@@ -31,6 +31,12 @@ def data_dir(tmp_path, monkeypatch):
     return tmp_path / "data"
 
 
+@pytest.fixture(autouse=True)
+def closed_worlds_off(monkeypatch):
+    """`eval --graph` switches them on for its process, and a later server would inherit that."""
+    monkeypatch.setenv("ANYREACT_CLOSED_WORLDS", "")
+
+
 @pytest.fixture
 def documents(tmp_path, monkeypatch):
     folder = tmp_path / "documents"

@@ -86,7 +86,6 @@ WIPE = {"request": "Wipe sda.", "expect": {"calls": [{"tool": "wipe", "args": {"
 def lab(tmp_path, provider, monkeypatch):
     """Runs one task on one of the graphs above, and returns the exit code."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ANYREACT_CLOSED_WORLDS", "")
     Path("graphs.py").write_text(GRAPHS)
 
     def run(graph, *args, **task):

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager, nullcontext
 from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from agent.environment import is_development
 from agent.metrics import meters
-from agent.server import aegra
+from agent.server import aegra, pickles
 from agent.server.gate import MAX_BODY_BYTES, Gate
 from agent.server.monitoring import Monitoring
 from agent.users import tokens
@@ -23,6 +24,8 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
     meters()
     for client in ("httpx", "httpx2"):  # They log each URL whole, its password included.
         logging.getLogger(client).setLevel(logging.WARNING)
+    if is_development():
+        await pickles.migrate()
     async with aegra.running() if _IS_AEGRA else nullcontext():
         yield
 
