@@ -1,5 +1,6 @@
 """What a new process costs: the command line and the embedded model."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -9,10 +10,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import psutil
 
+import agent
 from timings import Row, alternating
 
 _PEER = """
@@ -33,6 +36,8 @@ def python(*arguments: str, **env: str) -> str:
 
 
 def command() -> Iterator[Row]:
+    # An installed package has bytecode, as the peer's do. A checkout may not.
+    compileall.compile_dir(Path(agent.__file__).parent, quiet=1)
     cli = partial(python, "-m", "agent.cli")
     imports = partial(python, "-c", "import langgraph.graph, langchain_openai")
     times = alternating(partial(cli, "--help"), imports, rounds=3)

@@ -137,6 +137,7 @@ def test_the_summariser_takes_a_source(provider):
         ("t.csv", GERMAN.encode("cp1252")),
         ("t.CSV", f"sep=;\r\n{GERMAN}".encode("utf-8-sig")),
         ("t.csv", AMERICAN.encode()),
+        ("t.csv", f"```csv\n{CLEAN}```\n".encode()),
         ("t.txt", CLEAN.replace(",", "\t").encode("utf-16")),
         ("t.csv", f"Report,,\n,,\n{CLEAN},,\nTotal,,2000.25\n".encode()),
         ("t.csv", CLEAN.replace("Müller", "Name,Day,Amount\nMüller").replace(",", " | ").encode()),
@@ -153,7 +154,9 @@ def test_a_table_totals_the_same_however_it_was_saved(use, documents, name, cont
         office.write_word(documents / name, "Report", "Below.", [header, *ROWS])
     else:
         (documents / name).write_bytes(content)
-    assert "The total of Amount over all rows is 2000.25." in use("query_table", source=name)
+    outline = use("query_table", source=name)
+    assert "The total of Amount over all rows is 2000.25." in outline
+    assert f", {len(ROWS)} rows:" in outline
     lines = use("query_table", source=name, sql=BY_NAME).splitlines()
     assert lines[:3] == ["Name | s", "Café | 1234.50", "Müller | -34.25"]
 

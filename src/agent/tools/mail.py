@@ -16,14 +16,11 @@ from uuid import uuid4
 
 import idna
 from langchain_core.tools import ToolException
-from markdown_it import MarkdownIt
 
 from agent.environment import env, private_file
 from agent.tools import smtp
 from agent.words import ADDRESS
 
-# Without HTML and images, nothing that a model writes can run or be fetched when the mail is read.
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 _MARKUP = re.compile(r"<(?!/?p>|br>)|&")
 
 
@@ -89,7 +86,7 @@ def _compose(mail: Mail, contents: Contents, sender: str) -> EmailMessage:
     message["Date"] = formatdate(localtime=True)
     message["Message-ID"] = make_msgid(domain=parseaddr(sender)[1].rpartition("@")[2])
     message.set_content(mail.body)
-    if _MARKUP.search(html := _MARKDOWN.render(mail.body)):
+    if _MARKUP.search(html := _html(mail.body)):
         message.add_alternative(html, subtype="html")
     for source, data in contents.items():
         main, _, sub = (mimetypes.guess_type(source)[0] or "").partition("/")
@@ -98,6 +95,13 @@ def _compose(mail: Mail, contents: Contents, sender: str) -> EmailMessage:
         name = _header_text(PurePosixPath(source).name)
         message.add_attachment(data, maintype=main, subtype=sub, filename=name)
     return message
+
+
+def _html(markdown: str) -> str:
+    """Without HTML and images, nothing that a model writes can run or be fetched by a reader."""
+    from markdown_it import MarkdownIt  # Slow to import.
+
+    return str(MarkdownIt("js-default", {"breaks": True}).disable("image").render(markdown))
 
 
 def _header_text(text: str) -> str:

@@ -14,6 +14,7 @@ Row = list[str]
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
+_FENCED = re.compile(r"```\w* *\n(.*\n)```", re.S)
 _PIPE_TABLE = re.compile(r"^(\|.*\|) *\n\|[-:| ]+\| *\n((?:\|.*(?:\n|\Z))*)", re.M)
 
 csv.field_size_limit(2**31 - 1)
@@ -69,6 +70,8 @@ def table(cells: Iterable[Iterable[str]], place: str = "", decimal_mark: str = "
 
 def separated(text: str, among: str = _SEPARATORS, least_share: float = 0) -> list[Section] | None:
     """The table in delimited text, by the separator that gives most rows the same width."""
+    if fenced := _FENCED.fullmatch(text.strip()):  # As it is copied from a chat.
+        text = fenced[1]
     if stated := re.match(r'"?sep=(.)"?\n', text):
         among, text = stated[1], text[stated.end() :]
 
