@@ -75,7 +75,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--model", default="SmolLM3-3B", help="the model's name on the server")
     parser.add_argument("--temperature", type=float, default=0.6, help="its makers' advice")
     parser.add_argument("--only", default="", help="run those whose 'suite: name' holds this")
-    parser.add_argument("--timeout", type=float, default=3000, help="seconds a trial")
+    parser.add_argument("--timeout", type=float, default=10_000, help="seconds a trial")
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--out", type=Path, required=True)
     return parser.parse_args()
